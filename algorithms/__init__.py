@@ -1,0 +1,1 @@
+"""Arrays in, arrays out. Samples are rows; -1 marks an unlabelled sample."""

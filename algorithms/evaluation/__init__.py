@@ -1,0 +1,1 @@
+"""Which labels to hide, and how to score the calls."""

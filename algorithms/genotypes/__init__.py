@@ -1,0 +1,1 @@
+"""Packed genotype calls and what is computed straight from them."""

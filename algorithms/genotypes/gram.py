@@ -1,0 +1,134 @@
+"""Gram matrices of genotypes, right under missing calls.
+
+Each pair's centred inner product is taken over the markers that both samples have, and scaled up
+to all markers. Filling gaps with the mean alone would pull gappy samples to the origin.
+"""
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints
+from algorithms.genotypes.bit_product import add_products
+from algorithms.genotypes.gaps import add_gap_sums
+from algorithms.genotypes.packed import PackedGenotypes
+from algorithms.genotypes.planes import padded
+from algorithms.genotypes.quality import Kept
+from algorithms.genotypes.tallies import sum_by_sample
+from algorithms.symmetric import centre, for_row_blocks, mirror_lower
+from algorithms.work import Progress, part_of, silent
+
+BLOCK_MARKERS = 8_192
+
+# Markers are weighted in groups this wide, so each weight is within 2% of its exact value.
+WEIGHT_STEP = 1.02
+
+_STAGE = "Computing similarities"
+
+
+def count_gram(
+    genotypes: PackedGenotypes,
+    kept: Kept,
+    progress: Progress = silent,
+    block_markers: int = BLOCK_MARKERS,
+) -> Floats:
+    """Inner products of the kept samples' allele counts at the kept markers."""
+    n_markers = len(kept.markers)
+    gram = _centred_gram(genotypes, kept, np.ones(n_markers), progress, block_markers)
+
+    # g_i . g_j = (g_i - mean) . (g_j - mean) + (g_i - mean) . mean + (g_j - mean) . mean + mean^2
+    counts_first = genotypes.counts_first[kept.markers]
+    second_mean = 2 * kept.tally.frequency
+    mean = np.where(counts_first, 2 - second_mean, second_mean)
+    deviations = np.array([0, 0, 1, 2]) - second_mean[:, None]
+    values = deviations * np.where(counts_first, -mean, mean)[:, None] * np.array([1, 0, 1, 1])
+    along_mean = sum_by_sample(genotypes, kept.markers, values)
+    offset = along_mean[kept.samples] * n_markers / kept.calls[kept.samples] + mean @ mean / 2
+
+    def add_means(rows: slice) -> None:
+        gram[rows] += offset[rows, None] + offset
+
+    for_row_blocks(add_means, len(gram))
+    return gram
+
+
+def standardised_gram(
+    genotypes: PackedGenotypes,
+    kept: Kept,
+    progress: Progress = silent,
+    block_markers: int = BLOCK_MARKERS,
+) -> Floats:
+    """The relationship matrix: mean products of counts that are standardised by sqrt(2p(1-p))."""
+    weights = grouped_weights(kept.tally.frequency) / len(kept.markers)
+    return _centred_gram(genotypes, kept, weights, progress, block_markers)
+
+
+def grouped_weights(frequency: Floats) -> Floats:
+    """1 / 2p(1-p), averaged within groups, since bits can be counted only at equal weight."""
+    exact = 1 / (2 * frequency * (1 - frequency))
+    group = (np.log(exact) / np.log(WEIGHT_STEP)).astype(np.int64)
+    means = np.bincount(group, exact) / np.maximum(np.bincount(group), 1)
+    return np.asarray(means[group])
+
+
+def _centred_gram(
+    genotypes: PackedGenotypes, kept: Kept, weights: Floats, progress: Progress, block_markers: int
+) -> Floats:
+    size, rows = padded(genotypes.n_samples), genotypes.rows
+    gappy = np.flatnonzero(kept.tally.missing)
+    steps = _split_progress(progress, kept)
+
+    # Bits give the products of x = count - 1, with 0 in the gaps.
+    gram = np.zeros((size, size))
+    order = np.argsort(weights, kind="stable")
+    add_products(gram, rows, kept.markers[order], weights[order], block_markers, steps[0], _STAGE)
+    mirror_lower(gram)
+    if len(gappy):
+        # Put each marker's mean c in its gaps: where j has one, the pair gains c * x_i. The terms
+        # for (i, j) and (j, i) are added together, so a gap in both gains c * c / 2 twice.
+        mean = 2 * kept.tally.frequency[gappy] - 1
+        codes = np.stack(np.broadcast_arrays(-1.0, mean / 2, 0.0, 1.0), axis=1)
+        values = 2 * (weights[gappy] * mean)[:, None] * codes
+        add_gap_sums(gram, rows, kept.markers[gappy], values, block_markers, steps[1], _STAGE)
+        mirror_lower(gram, average=True)
+
+    # Once centred, a gap is 0, so the products run over the shared markers only.
+    samples = np.flatnonzero(kept.samples)
+    gram = _keep_samples(gram, samples)
+    centre(gram)
+    if len(gappy):
+        both_lack = np.zeros((size, size))
+        markers, ones = kept.markers[gappy], np.ones(len(gappy))
+        add_products(
+            both_lack, rows, markers, ones, block_markers, steps[2], _STAGE, of_missing=True
+        )
+        _scale_up(gram, _keep_samples(both_lack, samples), len(kept.markers))
+    return gram
+
+
+def _split_progress(progress: Progress, kept: Kept) -> list[Progress]:
+    """Share the progress bar between the three passes, by their rough cost."""
+    missing = kept.tally.missing
+    costs = np.array([len(missing), 100 * missing.sum() / kept.samples.sum(), (missing > 0).sum()])
+    shares = costs / costs.sum()
+    return [part_of(progress, shares[:step].sum(), shares[step]) for step in range(3)]
+
+
+def _keep_samples(matrix: Floats, samples: Ints) -> Floats:
+    """Cut a square matrix down to `samples`, in its own memory."""
+    size = len(samples)
+    if samples[-1] >= size:
+        for row, sample in enumerate(samples):
+            matrix[row, :size] = matrix[sample, samples]
+    return matrix[:size, :size]
+
+
+def _scale_up(gram: Floats, both_lack: Floats, n_markers: int) -> None:
+    """Multiply by markers / shared markers. Only the lower triangle of `both_lack` is filled."""
+    lacks = both_lack.diagonal()
+
+    def scale(rows: slice) -> None:
+        left = slice(rows.stop)
+        shared = n_markers - lacks[rows, None] - lacks[left] + both_lack[rows, left]
+        gram[rows, left] *= np.where(shared > 0, n_markers / np.maximum(shared, 1), 0)
+
+    for_row_blocks(scale, len(gram))
+    mirror_lower(gram)

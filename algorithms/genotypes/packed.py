@@ -1,0 +1,60 @@
+"""Genotype calls at two bits each, laid out as in a PLINK bed file."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.arrays import Bools, Bytes
+
+# The two-bit codes. The first sample of a byte is in its low bits.
+FIRST_HOMOZYGOTE, MISSING, HETEROZYGOTE, SECOND_HOMOZYGOTE = range(4)
+
+# The count that `pack` and `unpack` use for a missing call.
+NO_CALL = 3
+
+_SHIFTS = np.arange(0, 8, 2, dtype=np.uint8)
+_CODE_OF_COUNT = np.array([FIRST_HOMOZYGOTE, HETEROZYGOTE, SECOND_HOMOZYGOTE, MISSING], np.uint8)
+_COUNT_OF_CODE = np.array([[0, NO_CALL, 1, 2], [2, NO_CALL, 1, 0]], np.uint8)
+
+
+@dataclass(frozen=True, eq=False)
+class PackedGenotypes:
+    """Calls of n samples at m markers.
+
+    Attributes
+    ----------
+    rows : (m, ceil(n / 4)), often a memory map
+    counts_first : (m,), true where the counted allele is the first of the two
+    """
+
+    rows: Bytes
+    n_samples: int
+    counts_first: Bools
+
+    def __post_init__(self) -> None:
+        # Being read-only always, like a memory map, also saves numba a second compile.
+        self.rows.flags.writeable = False
+
+    @property
+    def n_markers(self) -> int:
+        return len(self.rows)
+
+    def unpack(self, samples: slice) -> Bytes:
+        """Allele counts, (samples, m), with NO_CALL where a call is missing."""
+        chosen = np.arange(self.n_samples)[samples]
+        codes = (self.rows[:, chosen // 4] >> _SHIFTS[chosen % 4]) & 3
+        return _COUNT_OF_CODE[self.counts_first.astype(np.uint8), codes.T]
+
+
+def pack_codes(codes: Bytes) -> Bytes:
+    """Put two-bit codes, (m, n), four to a byte. The padding is zero."""
+    padded = np.pad(codes, ((0, 0), (0, -codes.shape[1] % 4)))
+    rows = padded[:, 0::4] | padded[:, 1::4] << 2 | padded[:, 2::4] << 4 | padded[:, 3::4] << 6
+    return np.ascontiguousarray(rows, np.uint8)
+
+
+def pack(counts: Bytes) -> PackedGenotypes:
+    """Pack counts of the second allele, (n, m), with NO_CALL where a call is missing."""
+    n_samples, n_markers = counts.shape
+    rows = pack_codes(_CODE_OF_COUNT[counts.T])
+    return PackedGenotypes(rows, n_samples, np.zeros(n_markers, bool))

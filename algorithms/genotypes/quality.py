@@ -1,0 +1,94 @@
+"""The filters that choose the markers and samples to fit on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.arrays import Bools, Floats, Ints
+from algorithms.errors import InputError
+from algorithms.genotypes.packed import PackedGenotypes
+from algorithms.genotypes.tallies import MarkerTally, missing_by_sample, tally_markers
+from algorithms.work import Progress, silent
+
+# A sample's similarities are scaled up from its own calls. With very few they are noise large
+# enough to take over an axis, so a sample that is under both of these bars is left out.
+_SHARE_OF_BEST_SAMPLE = 0.1
+_ENOUGH_CALLS = 5_000
+
+
+@dataclass(frozen=True, eq=False)
+class Kept:
+    """What passed the filters.
+
+    Attributes
+    ----------
+    samples : (n,)
+    markers : indices of the kept markers
+    tally : the kept samples' calls at the kept markers
+    calls : (n,), each sample's calls at the kept markers
+    dropped : how many markers each filter dropped, in the order applied
+    """
+
+    samples: Bools
+    markers: Ints
+    tally: MarkerTally
+    calls: Floats
+    dropped: dict[str, int]
+
+
+def apply_filters(
+    genotypes: PackedGenotypes,
+    excluded: Bools,
+    min_frequency: float,
+    min_call_rate: float,
+    progress: Progress = silent,
+) -> Kept:
+    """Filter markers and samples. Only samples that stay count in a marker's rates.
+
+    `excluded`, (m,), flags the markers to drop for their chromosome.
+    """
+    samples = np.ones(genotypes.n_samples, bool)
+    tally = tally_markers(genotypes, samples, progress)
+    gappy = tally.missing > 0
+    while True:
+        keep, dropped = _filter_markers(tally, excluded, min_frequency, min_call_rate)
+        # Empty samples can sink every marker, and must then be found without the markers' help.
+        judged = keep if keep.any() else ~excluded
+        calls = judged.sum() - missing_by_sample(
+            genotypes, np.flatnonzero(judged & gappy), progress
+        )
+        poor = samples & (calls < min(_ENOUGH_CALLS, _SHARE_OF_BEST_SAMPLE * calls[samples].max()))
+        if not poor.any():
+            break
+        samples &= ~poor
+        tally = tally_markers(genotypes, samples, progress)
+
+    if samples.sum() < 2:
+        raise InputError("A projection needs at least two samples with calls; this file has one.")
+    if not keep.any():
+        reasons = ", ".join(f"{count:,} {reason}" for reason, count in dropped.items() if count)
+        raise InputError(
+            f"No usable markers: the filters drop all {len(keep):,} ({reasons}). "
+            "Loosen the filters, or use other data."
+        )
+    return Kept(samples, np.flatnonzero(keep), MarkerTally(tally.codes[keep]), calls, dropped)
+
+
+def _filter_markers(
+    tally: MarkerTally, excluded: Bools, min_frequency: float, min_call_rate: float
+) -> tuple[Bools, dict[str, int]]:
+    called, second = tally.called, tally.second_alleles
+    minor_frequency = np.minimum(second, 2 * called - second) / np.maximum(2 * called, 1)
+    commonest = np.maximum.reduce([tally.codes[:, code] for code in (0, 2, 3)])
+    failing = {
+        "on sex or mitochondrial chromosomes": excluded,
+        "called in too few samples": called / (called + tally.missing) < min_call_rate,
+        "constant": commonest == called,
+        "with a rare minor allele": minor_frequency < min_frequency,
+    }
+    keep = np.ones(len(called), bool)
+    dropped = {}
+    for reason, fails in failing.items():
+        dropped[reason] = int((keep & fails).sum())
+        keep &= ~fails
+    return keep, dropped

@@ -1,0 +1,117 @@
+"""Sums over packed calls, by marker and by sample."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.arrays import Bools, Bytes, Floats, Ints
+from algorithms.compiled import compiled
+from algorithms.genotypes.packed import (
+    FIRST_HOMOZYGOTE,
+    HETEROZYGOTE,
+    MISSING,
+    SECOND_HOMOZYGOTE,
+    PackedGenotypes,
+    pack_codes,
+)
+from algorithms.work import Progress, map_blocks, silent, spans
+
+_BLOCK_MARKERS = 16_384
+_STAGE = "Counting calls"
+
+# One addition tallies a byte: each code but 0 has its own field in a 64-bit total.
+_FIELD_BITS = 21
+_FIELD_OF_CODE = np.array([0, 1, 1 << _FIELD_BITS, 1 << 2 * _FIELD_BITS])
+_FIELDS_OF_BYTE = _FIELD_OF_CODE[np.arange(256)[:, None] >> np.arange(0, 8, 2) & 3].sum(axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class MarkerTally:
+    """How often each of the four codes occurs at each marker, (m, 4)."""
+
+    codes: Ints
+
+    @property
+    def missing(self) -> Ints:
+        return self.codes[:, MISSING]
+
+    @property
+    def called(self) -> Ints:
+        homozygotes = self.codes[:, FIRST_HOMOZYGOTE] + self.codes[:, SECOND_HOMOZYGOTE]
+        return homozygotes + self.heterozygotes
+
+    @property
+    def heterozygotes(self) -> Ints:
+        return self.codes[:, HETEROZYGOTE]
+
+    @property
+    def second_alleles(self) -> Ints:
+        return self.heterozygotes + 2 * self.codes[:, SECOND_HOMOZYGOTE]
+
+    @property
+    def frequency(self) -> Floats:
+        """The second allele's frequency among the calls; 0 where there are none."""
+        return self.second_alleles / np.maximum(2 * self.called, 1)
+
+
+def tally_markers(
+    genotypes: PackedGenotypes, samples: Bools, progress: Progress = silent
+) -> MarkerTally:
+    """Count the codes of the chosen samples at every marker."""
+    mask = pack_codes(3 * samples.astype(np.uint8)[None])[0]
+    totals = np.empty(genotypes.n_markers, np.int64)
+    map_blocks(
+        lambda span: _add_fields(genotypes.rows[span], mask, _FIELDS_OF_BYTE, totals[span]),
+        spans(genotypes.n_markers, _BLOCK_MARKERS),
+        progress,
+        _STAGE,
+    )
+    others = [totals >> field * _FIELD_BITS & (1 << _FIELD_BITS) - 1 for field in range(3)]
+    return MarkerTally(np.array([samples.sum() - sum(others), *others]).T)
+
+
+def sum_by_sample(
+    genotypes: PackedGenotypes, markers: Ints, values: Floats, progress: Progress = silent
+) -> Floats:
+    """For each sample, the sum over `markers` of the value, (markers, 4), that its code has."""
+
+    def sum_block(span: slice) -> Floats:
+        sums = np.zeros((4, genotypes.rows.shape[1]))
+        _add_values(genotypes.rows, markers[span], values[span], sums)
+        return sums.T.ravel()[: genotypes.n_samples]
+
+    blocks = map_blocks(sum_block, spans(len(markers), _BLOCK_MARKERS), progress, _STAGE)
+    return sum(blocks, np.zeros(genotypes.n_samples))
+
+
+def missing_by_sample(
+    genotypes: PackedGenotypes, markers: Ints, progress: Progress = silent
+) -> Floats:
+    """How many of `markers` each sample lacks."""
+    values = np.zeros((len(markers), 4))
+    values[:, MISSING] = 1
+    return sum_by_sample(genotypes, markers, values, progress)
+
+
+@compiled
+def _add_fields(rows: Bytes, mask: Bytes, fields_of_byte: Ints, totals: Ints) -> None:
+    for marker in range(len(rows)):
+        total = 0
+        for byte in range(len(mask)):
+            total += fields_of_byte[rows[marker, byte] & mask[byte]]
+        totals[marker] = total
+
+
+@compiled
+def _add_values(rows: Bytes, markers: Ints, values: Floats, sums: Floats) -> None:
+    """`sums` has a row for each place in a byte, so that the inner loop vectorises."""
+    for index in range(len(markers)):
+        row = rows[markers[index]]
+        of_00, of_01 = values[index, 0], values[index, 1]
+        of_10, of_11 = values[index, 2], values[index, 3]
+        for place in range(4):
+            low, high = 1 << 2 * place, 2 << 2 * place
+            for byte in range(len(row)):
+                if_high = of_11 if row[byte] & low else of_10
+                if_not = of_01 if row[byte] & low else of_00
+                sums[place, byte] += if_high if row[byte] & high else if_not

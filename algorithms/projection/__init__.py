@@ -1,0 +1,1 @@
+"""Projections of samples onto a few axes."""

@@ -1,0 +1,81 @@
+"""All of a kernel's scores, without its full eigendecomposition where that can be avoided."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints, Singles
+from algorithms.compiled import compiled
+
+# Variance below this share of a sample's own is rounding, not a direction in the data.
+NEGLIGIBLE = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """A matrix Z, (n, rank), with ZZ' equal to the centred kernel.
+
+    Z is the kernel PCA scores up to a rotation, which changes no projection made from all of
+    them. Row i is zero from column widths[i] on. A refit spends its time reading Z, so Z is in
+    single precision; sums over it are in double.
+    """
+
+    matrix: Singles
+    widths: Ints
+
+    @property
+    def rank(self) -> int:
+        return int(self.matrix.shape[1])
+
+    def times(self, direction: Floats) -> Floats:
+        """Z w."""
+        return _times(self.matrix, self.widths, np.ascontiguousarray(direction))
+
+    def transposed_times(self, by_sample: Floats) -> Floats:
+        """Z' y."""
+        return _transposed_times(self.matrix, self.widths, by_sample)
+
+
+def all_scores(kernel: Floats) -> Scores:
+    """Factor a centred kernel. Negative eigenvalues, which gaps can cause, have no score."""
+    n = len(kernel)
+    floor = NEGLIGIBLE * kernel.trace() / n
+    triangle = _cholesky(kernel[:-1, :-1], floor)
+    if triangle is not None:
+        # Centred scores sum to zero, which gives the last sample's.
+        matrix = np.concatenate([triangle, -triangle.sum(axis=0)[None]], dtype=np.float32)
+        return Scores(matrix, np.minimum(np.arange(n) + 1, n - 1))
+    values, vectors = np.linalg.eigh(kernel)
+    real = values > floor
+    matrix = np.ascontiguousarray(vectors[:, real] * np.sqrt(values[real]), np.float32)
+    return Scores(matrix, np.full(n, real.sum()))
+
+
+def _cholesky(matrix: Floats, floor: float) -> Floats | None:
+    """The lower factor, or None unless the matrix is clearly positive definite."""
+    try:
+        triangle = np.linalg.cholesky(matrix)
+    except np.linalg.LinAlgError:
+        return None
+    return np.asarray(triangle, np.float64) if triangle.diagonal().min() ** 2 > floor else None
+
+
+@compiled
+def _times(matrix: Singles, widths: Ints, direction: Floats) -> Floats:
+    result = np.empty(len(matrix))
+    for row in range(len(matrix)):
+        total = 0.0
+        for column in range(widths[row]):
+            total += matrix[row, column] * direction[column]
+        result[row] = total
+    return result
+
+
+@compiled
+def _transposed_times(matrix: Singles, widths: Ints, by_sample: Floats) -> Floats:
+    result = np.zeros(matrix.shape[1])
+    for row in range(len(matrix)):
+        factor = by_sample[row]
+        for column in range(widths[row]):
+            result[column] += matrix[row, column] * factor
+    return result

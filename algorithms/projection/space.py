@@ -1,0 +1,47 @@
+"""Everything about a kernel that no label can change, computed once and shared by all fits."""
+
+from functools import cached_property
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints
+from algorithms.projection.kernel_pca import KernelPCA
+from algorithms.projection.scores import Scores, all_scores
+from algorithms.work import Progress, silent
+
+# Axes are found in tens, so that adding a class rarely needs a new decomposition.
+_AXES_STEP = 10
+
+
+class KernelSpace:
+    """The samples as a centred kernel, (n, n), places them."""
+
+    def __init__(self, kernel: Floats) -> None:
+        self.kernel = kernel
+        self._principal: dict[int, KernelPCA] = {}
+        self._neighbours: dict[tuple[int, int], Ints] = {}
+
+    @cached_property
+    def scores(self) -> Scores:
+        return all_scores(self.kernel)
+
+    def principal(self, count: int, progress: Progress = silent) -> KernelPCA:
+        """A fitted kernel PCA with at least `count` axes, if the data has that many."""
+        count += -count % _AXES_STEP
+        if count not in self._principal:
+            self._principal[count] = KernelPCA(count).fit(self.kernel, progress)
+        return self._principal[count]
+
+    def neighbours(self, count: int, dims: int, progress: Progress = silent) -> Ints:
+        """Each sample's `count` nearest others on the first `dims` axes, nearest first."""
+        # Imported here, as the path to a plain PCA does not need it.
+        from scipy.spatial import KDTree
+
+        count = min(count, len(self.kernel) - 1)
+        if (count, dims) not in self._neighbours:
+            points = self.principal(dims, progress).embedding_[:, :dims]
+            found = np.asarray(KDTree(points).query(points, count + 1)[1], np.int64)
+            # Among duplicates, a sample need not come first in its own list.
+            itself_last = np.argsort(found == np.arange(len(found))[:, None], axis=1, kind="stable")
+            self._neighbours[count, dims] = np.take_along_axis(found, itself_last, 1)[:, :count]
+        return self._neighbours[count, dims]

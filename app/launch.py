@@ -1,0 +1,38 @@
+"""Choose between the window and the command line, and import only what that one needs."""
+
+import sys
+from collections.abc import Sequence
+
+from algorithms.work import keep_blas_serial
+
+
+def launch(arguments: Sequence[str]) -> int:
+    keep_blas_serial()
+    from app.cli.options import parse
+
+    options = parse(arguments)
+    if options.command:
+        from app.cli.commands import run
+
+        return run(options)
+
+    from app.gui.system import WindowProblem, window_problem
+
+    def without_window(problem: WindowProblem) -> int:
+        print(f"stratiscope: {problem.message}", file=sys.stderr)
+        if not options.example:
+            print("The commands work without a window: see stratiscope --help.", file=sys.stderr)
+            return 1
+        from app.cli.commands import run
+
+        print("Running the example on the command line instead.", file=sys.stderr)
+        return run(parse(["example"]))
+
+    if problem := window_problem():
+        return without_window(problem)
+
+    from app.gui.application import run_window
+
+    return run_window(
+        options.file, options.labels, options.label_column, options.example, without_window
+    )

@@ -1,0 +1,1 @@
+"""A study and its analysis, shared by the window and the command line."""

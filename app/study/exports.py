@@ -1,0 +1,84 @@
+"""The CSV files. The window and the command line both write them through here."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from algorithms.genotypes.packed import NO_CALL
+from algorithms.work import Progress, spans
+from app.formats.csv_out import csv_line, write_lines
+from app.study.labels import Origin, decode
+from app.study.results import Calls
+from app.study.study import SAVED_COLUMNS, Study
+
+if TYPE_CHECKING:
+    from app.study.analysis import Analysis
+
+_CALLS_PER_BLOCK = 2_000_000
+_NAMES_PER_BLOCK = 10_000
+
+
+def export_projection(study: Study, analysis: Analysis, path: Path, progress: Progress) -> None:
+    axes = analysis.project(study.labels, study.recipe, progress).axes
+    header = [f"axis{number}" for number in range(1, axes.shape[1] + 1)]
+    left_out = analysis.filtering(study.recipe, progress).left_out
+    _write_by_sample(study, path, header, axes.tolist(), left_out)
+
+
+def export_calls(study: Study, analysis: Analysis, path: Path, progress: Progress) -> Calls:
+    calls = analysis.assign(study.labels, study.recipe, progress)
+    pairs = zip(decode(calls.names, calls.best), decode(calls.names, calls.runner_up), strict=True)
+    # Neither classifier has an honest probability, or a flag to raise.
+    rows = [(best, "", runner_up, "") for best, runner_up in pairs]
+    left_out = analysis.filtering(study.recipe, progress).left_out
+    _write_by_sample(study, path, ["call", "probability", "runner_up", "flag"], rows, left_out)
+    return calls
+
+
+def export_matrix(study: Study, path: Path, progress: Progress) -> None:
+    write_lines(path, _matrix_lines(study, progress), study.inputs)
+
+
+def export_labels(study: Study, path: Path) -> None:
+    """A sample sheet that brings the known labels back, with their origin."""
+    labels = study.labels
+    rows = [
+        (Origin(origin).name.lower() if known else "",)
+        for origin, known in zip(labels.origin.tolist(), labels.known, strict=True)
+    ]
+    _write_by_sample(study, path, SAVED_COLUMNS[1:], rows, ())
+
+
+def _write_by_sample(
+    study: Study,
+    path: Path,
+    header: Sequence[str],
+    rows: Iterable[Sequence[str | float]],
+    notes: Sequence[str],
+) -> None:
+    table: list[list[str | float]] = [["sample", "label", *header]]
+    for sample, label, row in zip(study.dataset.sample_ids, study.labels.column, rows, strict=True):
+        table.append([sample, label, *row])
+    if any(notes):
+        for line, note in zip(table, ["note", *notes], strict=True):
+            line.append(note)
+    write_lines(path, map(csv_line, table), study.inputs)
+
+
+def _matrix_lines(study: Study, progress: Progress) -> Iterator[str]:
+    dataset, labels = study.dataset, study.labels.column
+    genotypes = dataset.checked_genotypes()
+    names = ["sample", "label", *dataset.marker_ids]
+    yield ",".join(csv_line(names[block]) for block in spans(len(names), _NAMES_PER_BLOCK))
+    cells = np.full((genotypes.n_markers, 2), ord(","), np.uint8)
+    no_call = str(NO_CALL).encode()
+    for block in spans(dataset.n_samples, max(4, _CALLS_PER_BLOCK // genotypes.n_markers)):
+        progress("Writing genotypes", block.start / dataset.n_samples)
+        for sample, counts in enumerate(genotypes.unpack(block), block.start):
+            cells[:, 1] = counts + ord("0")
+            start = csv_line([dataset.sample_ids[sample], labels[sample]])
+            yield start + cells.tobytes().translate(None, no_call).decode()

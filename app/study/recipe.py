@@ -1,0 +1,54 @@
+"""The choices that, with the data and the labels, fix a result."""
+
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from app.study.methods import AUTO, CLASSIFIERS, FILTERS, METHODS, PARAMETERS, Choice, Method, Settings
+
+_DEFAULTS = {name: parameter.default for name, parameter in PARAMETERS.items()}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The AUTO classifier is a whole route, so it goes with the AUTO method only."""
+
+    method_name: str = AUTO
+    classifier_name: str = AUTO
+    settings: Settings = field(default_factory=_DEFAULTS.copy)
+
+    @property
+    def method(self) -> Method:
+        return METHODS["llda" if self.method_name == AUTO else self.method_name]
+
+    @property
+    def classifier(self) -> Choice:
+        return CLASSIFIERS["nearest-mean" if self.classifier_name == AUTO else self.classifier_name]
+
+    @property
+    def dims(self) -> int:
+        return int(self.settings["dims"])
+
+    @property
+    def seed(self) -> int:
+        return int(self.settings["seed"])
+
+    @property
+    def filter_key(self) -> tuple[float, ...]:
+        return tuple(self.settings[parameter.name] for parameter in FILTERS)
+
+    @property
+    def space_key(self) -> tuple[float, ...]:
+        """Changes whenever the slow work that no label affects must be done again."""
+        return (*self.filter_key, self.method.standardised, self.settings["degree"])
+
+    def with_method(self, name: str) -> Self:
+        implied = name != AUTO and self.classifier_name == AUTO
+        classifier = "nearest-mean" if implied else self.classifier_name
+        return replace(self, method_name=name, classifier_name=classifier)
+
+    def with_classifier(self, name: str) -> Self:
+        method = AUTO if name == AUTO else self.method_name
+        return replace(self, method_name=method, classifier_name=name)
+
+    def with_settings(self, **settings: float) -> Self:
+        return replace(self, settings={**self.settings, **settings})

@@ -1,0 +1,44 @@
+"""What an analysis returns. Arrays have a row for every input sample, in input order."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from algorithms.arrays import Bools, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Filtering:
+    """`left_out` says why a sample was not fitted, and is empty for the others."""
+
+    n_markers: int
+    dropped: Mapping[str, int]
+    fitted: Bools
+    call_rate: Floats
+    left_out: tuple[str, ...]
+
+    @property
+    def reasons(self) -> str:
+        return ", ".join(f"{count:,} {reason}" for reason, count in self.dropped.items() if count)
+
+
+@dataclass(frozen=True, eq=False)
+class Projection:
+    """`axes` is NaN for a sample that was left out. `view` is the pair of axes to show first."""
+
+    title: str
+    axis_name: str
+    axes: Floats
+    shares: Floats | None
+    view: tuple[int, int]
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Calls:
+    """`best` and `runner_up` index `names`, or are UNKNOWN. `axes_used` is None for all axes."""
+
+    route: str
+    names: tuple[str, ...]
+    best: Ints
+    runner_up: Ints
+    axes_used: int | None

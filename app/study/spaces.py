@@ -1,0 +1,73 @@
+"""The slow work that no label affects: filters, Gram matrices and kernels."""
+
+import numpy as np
+import psutil
+
+from algorithms.arrays import Floats
+from algorithms.errors import InputError
+from algorithms.genotypes.gram import count_gram, standardised_gram
+from algorithms.genotypes.quality import apply_filters
+from algorithms.projection.kernels import centred_polynomial
+from algorithms.projection.space import KernelSpace
+from algorithms.work import Progress
+from app.formats.dataset import Dataset
+from app.study.recipe import Recipe
+from app.study.results import Filtering
+
+# Bytes for each pair of samples at the peak. A kernel holds the Gram matrix, itself, and the
+# working copies of its factorisation; PCA holds one matrix and the counts of shared markers.
+_KERNEL_BYTES, _PCA_BYTES = 48, 16
+
+
+class Spaces:
+    """The kernel spaces of a data set under one setting of the filters."""
+
+    def __init__(self, dataset: Dataset, recipe: Recipe, progress: Progress) -> None:
+        self.filter_key = recipe.filter_key
+        self._dataset = dataset
+        self._gram: Floats | None = None
+        self._standardised: KernelSpace | None = None
+        self._polynomial: dict[int, KernelSpace] = {}
+
+        _check_memory(dataset.n_samples, _PCA_BYTES)
+        excluded = dataset.off_autosomes & (not recipe.settings["sex_chromosomes"])
+        self._kept = kept = apply_filters(
+            dataset.checked_genotypes(),
+            excluded,
+            recipe.settings["maf"],
+            recipe.settings["call_rate"],
+            progress,
+        )
+        n_markers = len(kept.markers)
+        left_out = [""] * dataset.n_samples
+        for sample in np.flatnonzero(~kept.samples):
+            left_out[sample] = f"too few calls: {kept.calls[sample]:.0f} of {n_markers} markers"
+        self.filtering = Filtering(
+            n_markers, kept.dropped, kept.samples, kept.calls / n_markers, tuple(left_out)
+        )
+
+    def space(self, recipe: Recipe, progress: Progress) -> KernelSpace:
+        """The space that the recipe's method works in."""
+        if recipe.method.standardised:
+            if self._standardised is None:
+                _check_memory(self._dataset.n_samples, _PCA_BYTES)
+                gram = standardised_gram(self._dataset.checked_genotypes(), self._kept, progress)
+                self._standardised = KernelSpace(gram)
+            return self._standardised
+        if self._gram is None:
+            _check_memory(self._dataset.n_samples, _KERNEL_BYTES)
+            self._gram = count_gram(self._dataset.checked_genotypes(), self._kept, progress)
+        degree = int(recipe.settings["degree"])
+        if degree not in self._polynomial:
+            self._polynomial.clear()
+            self._polynomial[degree] = KernelSpace(centred_polynomial(self._gram, degree))
+        return self._polynomial[degree]
+
+
+def _check_memory(n_samples: int, bytes_per_pair: int) -> None:
+    needed, free = bytes_per_pair * n_samples**2, psutil.virtual_memory().available
+    if needed > free:
+        raise InputError(
+            f"{n_samples:,} samples need about {needed / 1e9:.1f} GB of memory, and "
+            f"{free / 1e9:.1f} GB is free. Keep fewer samples, for example with plink2 --keep."
+        )

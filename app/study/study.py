@@ -1,0 +1,127 @@
+"""All that a user has opened and chosen, as one immutable value."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
+from itertools import count
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from algorithms.arrays import Bools
+from algorithms.errors import InputError
+from algorithms.evaluation.protocols import reveal_per_class
+from app.formats.dataset import Column, Dataset, some_of
+from app.formats.sheet import Sheet
+from app.study.labels import Labels, Origin, encode
+from app.study.recipe import Recipe
+
+# A column that labels this share of the samples leaves next to nothing to assign.
+NEARLY_EVERYONE = 0.9
+
+# The columns of a labels file that the window saved.
+SAVED_COLUMNS = ("label", "origin")
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """Known `labels` steer the methods. The column named by `truth_name` only scores them."""
+
+    dataset: Dataset
+    labels: Labels
+    selection: Bools
+    selection_origin: Origin = Origin.PICKED
+    columns: Mapping[str, Column] = field(default_factory=dict)
+    truth_name: str | None = None
+    recipe: Recipe = field(default_factory=Recipe)
+    sheets: tuple[Path, ...] = ()
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> Self:
+        n = dataset.n_samples
+        return cls(dataset, Labels.none(n), np.zeros(n, bool), columns=dataset.columns)
+
+    @property
+    def truth(self) -> Column | None:
+        return None if self.truth_name is None else self.columns[self.truth_name]
+
+    @property
+    def inputs(self) -> tuple[Path, ...]:
+        return (*self.dataset.sources, *self.sheets)
+
+    def with_sheet(self, sheet: Sheet) -> Self:
+        columns = {**self.columns, **sheet.columns}
+        return replace(self, columns=columns, sheets=(*self.sheets, sheet.path))
+
+    def column_named(self, name: str) -> str:
+        """The column that a user means, whatever the letter case."""
+        caseless = {column.casefold(): column for column in self.columns}
+        if name in self.columns or name.casefold() in caseless:
+            return name if name in self.columns else caseless[name.casefold()]
+        there = f"The columns are {some_of(list(self.columns), 20)}." if self.columns else ""
+        raise InputError(f"There is no column named {name}. {there or 'Give a sample sheet.'}")
+
+    def with_known_column(self, name: str) -> Self:
+        return replace(self, labels=self.labels.with_column(self.columns[name]))
+
+    def importing(self, sheet: Sheet, name: str | None = None) -> Self:
+        """Bring in a sheet as the window does. Saved labels come back as they were."""
+        if tuple(sheet.columns) == SAVED_COLUMNS:
+            values, origins = (sheet.columns[column] for column in SAVED_COLUMNS)
+            labels = self.labels.with_column(values)
+            origin = labels.origin.copy()
+            for kind in Origin:
+                origin[np.array(origins) == kind.name.lower()] = kind
+            return replace(self, labels=replace(labels, origin=origin))
+        study = self.with_sheet(sheet)
+        return study.adopting(study.column_named(name or sheet.label_column))
+
+    def adopting(self, name: str) -> Self:
+        """Take a column as known labels or, if it covers nearly everyone, as truth."""
+        if sum(map(bool, self.columns[name])) >= NEARLY_EVERYONE * self.dataset.n_samples:
+            return replace(self, truth_name=name)
+        return self.with_known_column(name)
+
+    def revealing(self, per_class: int, draw: int = 0) -> Self:
+        """Make a few true labels known, in place of imported ones. Labels made by hand stay."""
+        if self.truth is None:
+            return self
+        rng = np.random.default_rng([self.recipe.seed, draw])
+        labels = self.labels.unlabelled(self.labels.origin == Origin.IMPORTED)
+        for name, before, after in zip(labels.names, self.labels.sizes, labels.sizes, strict=True):
+            if before and not after and name not in self.truth:
+                labels = labels.without_class(name)
+        revealed = reveal_per_class(encode(self.truth)[1], per_class, rng)
+        return replace(self, labels=labels.with_column(self.truth, revealed & ~labels.known))
+
+    def selecting(self, samples: Bools, origin: Origin = Origin.PICKED) -> Self:
+        return replace(self, selection=samples, selection_origin=origin)
+
+    def matching(self, pattern: str) -> Bools:
+        """Samples whose id is `pattern`; else holds it; or fits it, if it has * or ?."""
+        wanted = pattern.strip().casefold()
+        ids = [sample.casefold() for sample in self.dataset.sample_ids]
+        if wanted in ids:
+            return np.array([sample == wanted for sample in ids])
+        wild = wanted if {"*", "?"}.intersection(wanted) else f"*{wanted}*"
+        return np.array([fnmatchcase(sample, wild.replace("[", "[[]")) for sample in ids])
+
+    def labelling_selection(self, name: str | None) -> Self:
+        """Give the selection a class, or none, and let go of it."""
+        if name is None:
+            labels = self.labels.unlabelled(self.selection)
+        else:
+            labels = self.labels.labelled(self.selection, name, self.selection_origin)
+        return replace(self, labels=labels, selection=np.zeros_like(self.selection))
+
+    def name_for_new_class(self) -> str:
+        """The truth's name for most of the selection, if that is free; else a numbered one."""
+        if self.truth is not None and self.selection.any():
+            chosen = [self.truth[sample] for sample in np.flatnonzero(self.selection)]
+            name, votes = Counter(chosen).most_common(1)[0]
+            if name and 2 * votes > len(chosen) and name not in self.labels.names:
+                return name
+        numbered = (f"Class {number}" for number in count(len(self.labels.names) + 1))
+        return next(name for name in numbered if name not in self.labels.names)
