@@ -65,9 +65,7 @@ def _fill_words(markers: Ints, weights: Floats) -> tuple[Ints, Floats]:
 
 
 @compiled
-def _add_stripe(
-    out: Floats, planes: Words, edges: Ints, weights: Floats, first: int
-) -> None:
+def _add_stripe(out: Floats, planes: Words, edges: Ints, weights: Floats, first: int) -> None:
     last = min(first + _STRIPE, len(out))
     for column in range(0, last, PANEL):
         for row in range(max(first, column), last, _TILE_ROWS):
@@ -125,7 +123,9 @@ def _emit_tile(context: Any, builder: Any, signature: Any, arguments: Any) -> No
             both = builder.and_(row_h, column_h)
             opposite = builder.and_(both, builder.xor(row_s, column_s))
             for total, bits in zip(totals[down, across], (both, opposite), strict=True):
-                builder.store(builder.add(builder.load(total), builder.call(popcount, [bits])), total)
+                builder.store(
+                    builder.add(builder.load(total), builder.call(popcount, [bits])), total
+                )
 
     for down, across in cells:
         both, opposite = (builder.load(total) for total in totals[down, across])

@@ -30,9 +30,11 @@ def _is_plainly_human(names: list[str], chromosome: Ints, position: Ints) -> boo
     """In other species, 23 to 26 are autosomes. Human autosomes give themselves away by length."""
     last = np.zeros(len(names), np.int64)
     np.maximum.at(last, chromosome, position)
-    reach = {int(name): end / 1e6 for name, end in zip(names, last, strict=True) if name.isdecimal()}
+    reach = {
+        int(name): end / 1e6 for name, end in zip(names, last, strict=True) if name.isdecimal()
+    }
     autosomes = [(reach[c], size) for c, size in enumerate(_HUMAN_MEGABASES, 1) if c in reach]
-    return (
+    return bool(
         max(reach) <= 26
         and all(end <= size + _BUILD_SLACK for end, size in autosomes)
         and sum(end >= 0.8 * size for end, size in autosomes) > len(autosomes) / 2

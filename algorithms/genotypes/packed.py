@@ -43,7 +43,7 @@ class PackedGenotypes:
         """Allele counts, (samples, m), with NO_CALL where a call is missing."""
         chosen = np.arange(self.n_samples)[samples]
         codes = (self.rows[:, chosen // 4] >> _SHIFTS[chosen % 4]) & 3
-        return _COUNT_OF_CODE[self.counts_first.astype(np.uint8), codes.T]
+        return np.asarray(_COUNT_OF_CODE[self.counts_first.astype(np.uint8), codes.T])
 
 
 def pack_codes(codes: Bytes) -> Bytes:

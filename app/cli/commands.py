@@ -39,7 +39,9 @@ def run(options: Namespace) -> int:
 
 
 def _open(options: Namespace, terminal: Terminal) -> Study:
-    study = replace(Study.of(read_dataset(options.data, terminal.progress)), recipe=recipe_from(options))
+    study = replace(
+        Study.of(read_dataset(options.data, terminal.progress)), recipe=recipe_from(options)
+    )
     column = options.label_column
     if options.labels:
         sheet = read_sheet(options.labels, study.dataset)
@@ -54,8 +56,8 @@ def _open(options: Namespace, terminal: Terminal) -> Study:
     return study
 
 
-def _export(study: Study, _: Analysis, out: Path, terminal: Terminal) -> None:
-    export_matrix(study, out, terminal.progress)
+def _export(study: Study, analysis: Analysis, out: Path, terminal: Terminal) -> None:
+    export_matrix(study, analysis, out, terminal.progress)
     terminal.say(f"Wrote {out}.")
 
 

@@ -91,7 +91,9 @@ def _parse_command(command: str, arguments: Sequence[str]) -> Namespace:
 def _add_label_options(parser: ArgumentParser) -> None:
     parser.add_argument("--labels", type=Path, metavar="SHEET", help="a sample sheet")
     parser.add_argument(
-        "--label-column", metavar="NAME", help="a column of the sheet, or of the fam (FID, phenotype)"
+        "--label-column",
+        metavar="NAME",
+        help="a column of the sheet, or of the fam (FID, phenotype)",
     )
 
 

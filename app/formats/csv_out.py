@@ -28,7 +28,9 @@ def check_destination(path: Path, inputs: Sequence[Path]) -> None:
     if not path.parent.is_dir():
         raise InputError(f"Cannot write {path.name}: the folder {path.parent} does not exist.")
     if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
-        raise InputError(f"{path.name} is an input, and inputs are never changed. Use another name.")
+        raise InputError(
+            f"{path.name} is an input, and inputs are never changed. Use another name."
+        )
 
 
 def write_lines(path: Path, lines: Iterable[str], inputs: Sequence[Path]) -> None:

@@ -19,7 +19,7 @@ from app.formats.text import read_text, unguard
 
 MAX_BYTES = 50_000_000
 
-_UNKNOWN_MARKS = {"", "NA", "N/A", "n/a", "#N/A", "-", "?"}
+UNKNOWN_MARKS = {"", "NA", "N/A", "n/a", "#N/A", "-", "?"}
 # In order of preference, by exact name and then by a word of the name.
 _LABEL_HEADINGS = ("label", "population", "pop", "class", "group", "cluster", "breed")
 _SHORTEST_CASELESS = 3  # "Aa" and "aa" may be two classes; "Han" and "HAN" are not.
@@ -66,7 +66,9 @@ def read_sheet(path: Path, dataset: Dataset) -> Sheet:
         raise InputError(f"{path.name} is empty, or is not a table.")
     index = IdIndex(dataset)
     # Of equally good readings, the first wins.
-    rows, match = max(((rows, best_match(rows, index)) for rows in tables), key=lambda t: t[1].count)
+    rows, match = max(
+        ((rows, best_match(rows, index)) for rows in tables), key=lambda t: t[1].count
+    )
     if not match.count:
         rows = max(tables, key=lambda table: len(table[-1]) > 1)
         raise InputError(
@@ -80,7 +82,11 @@ def read_sheet(path: Path, dataset: Dataset) -> Sheet:
 def _tables(text: str) -> Iterator[list[list[str]]]:
     """The text's filled rows under each separator that it holds."""
     for separator in [mark for mark in "\t,;|" if mark in text] + [" "]:
-        source = re.sub(r"(?m)^[ \t]+|[ \t]+$", "", text.replace("\t", " ")) if separator == " " else text
+        source = (
+            re.sub(r"(?m)^[ \t]+|[ \t]+$", "", text.replace("\t", " "))
+            if separator == " "
+            else text
+        )
         reader = csv.reader(io.StringIO(source), delimiter=separator, skipinitialspace=True)
         try:
             rows = [[unguard(" ".join(cell.split())) for cell in row] for row in reader]
@@ -100,7 +106,7 @@ def _join(path: Path, rows: list[list[str]], match: IdMatch, dataset: Dataset) -
     by_sample: dict[int, list[str]] = {}
     not_in_data = []
     for row, sample in zip(rows[start:], match.samples[start:], strict=True):
-        cells = ["" if cell in _UNKNOWN_MARKS else cell for cell in row]
+        cells = ["" if cell in UNKNOWN_MARKS else cell for cell in row]
         cells += [""] * (len(names) - len(cells))
         if sample is None:
             if len(row) > match.columns[-1] and row[match.columns[-1]]:
@@ -136,8 +142,7 @@ def _find_header(rows: list[list[str]], first: int, width: int) -> int | None:
     for number in reversed(above):
         row = rows[number]
         if any(is_id_heading(cell) or cell.lower() in _LABEL_HEADINGS for cell in row):
-            if len(row) >= width - 1 and (len(row) > 1 or width == 2):
-                return number
+            return number
     values = {cell for row in rows[first:] for cell in row if cell}
     fresh = [n for n in above if len(rows[n]) >= width and not values.intersection(rows[n])]
     return fresh[0] if fresh else None
@@ -149,15 +154,20 @@ def _column_names(header: list[str], narrowest: int, widest: int) -> list[str]:
     names: list[str] = []
     for place, heading in enumerate(header or [""] * widest, 1):
         heading = heading.lstrip("#").strip()
-        names.append(heading if heading and heading not in names else f"{heading or 'column'} {place}")
+        names.append(
+            heading if heading and heading not in names else f"{heading or 'column'} {place}"
+        )
     return names
+
+
+def spelling_key(value: str) -> str:
+    """Equal for two spellings of one value."""
+    return value.casefold() if len(value) >= _SHORTEST_CASELESS else value
 
 
 def _one_spelling(values: list[str]) -> Column:
     """Values that differ only in letter case take their commonest spelling."""
-    spelling: dict[str, str] = {}
+    commonest: dict[str, str] = {}
     for value, _ in Counter(values).most_common():
-        spelling.setdefault(value.casefold(), value)
-    return tuple(
-        spelling[value.casefold()] if len(value) >= _SHORTEST_CASELESS else value for value in values
-    )
+        commonest.setdefault(spelling_key(value), value)
+    return tuple(commonest[spelling_key(value)] for value in values)

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 
 from app.formats.dataset import Dataset
 
-_ID_HEADING = re.compile(r"#?\s*(i?id|name|(sample|ind|indiv|individual)s?([ _.-]?(id|name))?)", re.I)
+_ID_HEADING = re.compile(
+    r"#?\s*(i?id|name|(sample|ind|indiv|individual)s?([ _.-]?(id|name))?)", re.I
+)
 _MOST_COLUMNS_SEARCHED = 60
 
 

@@ -42,10 +42,6 @@ class Analysis:
         with self._lock:
             return self._spaces_for(recipe, progress).filtering
 
-    def prepare(self, recipe: Recipe, progress: Progress = silent) -> None:
-        """Do ahead the work that every labelling shares."""
-        self.project(Labels.none(self.dataset.n_samples), recipe, progress)
-
     def project(self, labels: Labels, recipe: Recipe, progress: Progress = silent) -> Projection:
         with self._lock:
             spaces = self._spaces_for(recipe, progress)
@@ -62,7 +58,9 @@ class Analysis:
             embedding = self._embed(spaces, y, recipe, progress)
             axes = embedding.axes[:, : recipe.dims]
             if axes.shape[1] < recipe.dims:
-                notes.append(f"The data has only {axes.shape[1]} of the {recipe.dims} axes asked for.")
+                notes.append(
+                    f"The data has only {axes.shape[1]} of the {recipe.dims} axes asked for."
+                )
             # Where most are known, even picking the axes by their labels could flatter them.
             useful = 2
             if _count_classes(y) > 1 and not most_known:
@@ -72,7 +70,10 @@ class Analysis:
             placed = np.full((self.dataset.n_samples, axes.shape[1]), np.nan)
             placed[spaces.filtering.fitted] = axes
             view = best_axes(axes[:, :useful], y)
-            return Projection(title, method.axis_name, placed, embedding.shares, view, tuple(notes))
+            steered = method.uses_labels and _count_classes(y) > 0
+            return Projection(
+                title, method.axis_name, placed, embedding.shares, view, steered, tuple(notes)
+            )
 
     def assign(self, labels: Labels, recipe: Recipe, progress: Progress = silent) -> Calls:
         check_callable(labels.y, recipe)

@@ -22,13 +22,20 @@ def check_callable(y: Ints, recipe: Recipe) -> None:
         if n_classes < 2:
             raise InputError(f"Calls need known samples in at least two classes, and {have} any.")
     elif (recipe.settings["clusters"] or n_classes) < 2:
-        raise InputError("k-means needs at least two clusters. Set their number, or label two classes.")
+        raise InputError(
+            "k-means needs at least two clusters. Set their number, or label two classes."
+        )
     elif recipe.settings["clusters"] > len(y):
         raise InputError(f"k-means cannot find more clusters than the {len(y)} samples.")
 
 
 def distances_to_calls(
-    kernel: Floats, axes: Floats, y: Ints, names: tuple[str, ...], recipe: Recipe, progress: Progress
+    kernel: Floats,
+    axes: Floats,
+    y: Ints,
+    names: tuple[str, ...],
+    recipe: Recipe,
+    progress: Progress,
 ) -> tuple[tuple[str, ...], Floats, int | None]:
     """The possible calls, each sample's distance to each, and the number of axes used."""
     classes = np.unique(y[y != UNKNOWN])

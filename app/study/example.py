@@ -11,17 +11,18 @@ from app.study.labels import decode
 from app.study.study import Study
 
 _MARKERS = 12_000
-_SIZES = {"Coast": 70, "Highland": 60, "Steppe": 60, "North Isle": 55, "South Isle": 55}
+_SIZES = {"Highland": 70, "Coast": 70, "North Isle": 65, "South Isle": 65}
 _KNOWN_PER_CLASS = 5
 
 
 def example_study() -> Study:
-    """Five populations with a few known members each. The two isles are barely apart."""
+    """Four populations with a few known members each. The two isles are barely apart."""
     rng = np.random.default_rng(0)
     ancestral = rng.uniform(0.05, 0.95, _MARKERS)
-    mainland = [drift(ancestral, fst, rng) for fst in (0.006, 0.012, 0.009)]
-    isles = drift(ancestral, 0.008, rng)
-    frequencies = np.array([*mainland, drift(isles, 0.0022, rng), drift(isles, 0.0022, rng)])
+    coast = drift(ancestral, 0.003, rng)
+    isles = drift(coast, 0.009, rng)
+    lineages = ((ancestral, 0.012), (coast, 0.005), (isles, 0.0022), (isles, 0.0022))
+    frequencies = np.array([drift(parent, fst, rng) for parent, fst in lineages])
     population = rng.permutation(np.repeat(np.arange(len(_SIZES)), list(_SIZES.values())))
     dataset = Dataset(
         name="Simulated example",

@@ -39,7 +39,7 @@ def export_calls(study: Study, analysis: Analysis, path: Path, progress: Progres
     return calls
 
 
-def export_matrix(study: Study, path: Path, progress: Progress) -> None:
+def export_matrix(study: Study, _: Analysis, path: Path, progress: Progress) -> None:
     write_lines(path, _matrix_lines(study, progress), study.inputs)
 
 

@@ -61,12 +61,16 @@ class Method(Choice):
     standardised: bool = False
 
 
-def _principal(space: KernelSpace, y: Ints, count: int, _: Settings, progress: Progress) -> Embedding:
+def _principal(
+    space: KernelSpace, y: Ints, count: int, _: Settings, progress: Progress
+) -> Embedding:
     model = space.principal(count, progress)
     return Embedding(model.embedding_[:, :count], model.variance_shares_[:count])
 
 
-def _llda(space: KernelSpace, y: Ints, count: int, given: Settings, progress: Progress) -> Embedding:
+def _llda(
+    space: KernelSpace, y: Ints, count: int, given: Settings, progress: Progress
+) -> Embedding:
     from algorithms.projection.laplacian import LaplacianLDA
 
     model = LaplacianLDA(
@@ -77,15 +81,15 @@ def _llda(space: KernelSpace, y: Ints, count: int, given: Settings, progress: Pr
 
 FILTERS = (
     Parameter(
-        "maf", "Minor allele frequency", 0.01, 0, 0.5,
+        "maf", "Least MAF", 0.01, 0, 0.5,
         "Drop markers whose rarer allele has a lower frequency than this.",
     ),
     Parameter(
-        "call_rate", "Marker call rate", 0.5, 0, 1,
+        "call_rate", "Least call rate", 0.5, 0, 1,
         "Drop markers that are called in a smaller share of the samples than this.",
     ),
     Parameter(
-        "sex_chromosomes", "Keep sex and mitochondrial markers", False, 0, 1,
+        "sex_chromosomes", "Keep X, Y, Z, W and MT", False, 0, 1,
         "Keep markers on sex and mitochondrial chromosomes. They tend to split samples by sex.",
     ),
 )  # fmt: skip

@@ -3,7 +3,16 @@
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from app.study.methods import AUTO, CLASSIFIERS, FILTERS, METHODS, PARAMETERS, Choice, Method, Settings
+from app.study.methods import (
+    AUTO,
+    CLASSIFIERS,
+    FILTERS,
+    METHODS,
+    PARAMETERS,
+    Choice,
+    Method,
+    Settings,
+)
 
 _DEFAULTS = {name: parameter.default for name, parameter in PARAMETERS.items()}
 

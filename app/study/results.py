@@ -23,13 +23,17 @@ class Filtering:
 
 @dataclass(frozen=True, eq=False)
 class Projection:
-    """`axes` is NaN for a sample that was left out. `view` is the pair of axes to show first."""
+    """`axes` is NaN for a sample that was left out. `view` is the pair of axes to show first.
+
+    `steered` says whether labels shaped the axes.
+    """
 
     title: str
     axis_name: str
     axes: Floats
     shares: Floats | None
     view: tuple[int, int]
+    steered: bool
     notes: tuple[str, ...] = ()
 
 

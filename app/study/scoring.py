@@ -46,7 +46,9 @@ def score(calls: Calls, labels: Labels, truth_column: Column) -> Scoring:
     code = {name: index for index, name in enumerate(true_names)}
     stands_for = {
         name: code.get(name, majority)
-        for name, majority, size in zip(labels.names, majorities.tolist(), labels.sizes, strict=True)
+        for name, majority, size in zip(
+            labels.names, majorities.tolist(), labels.sizes, strict=True
+        )
         if size
     }
     meanings = np.array([stands_for.get(name, UNKNOWN) for name in calls.names])

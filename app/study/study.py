@@ -14,8 +14,9 @@ from algorithms.arrays import Bools
 from algorithms.errors import InputError
 from algorithms.evaluation.protocols import reveal_per_class
 from app.formats.dataset import Column, Dataset, some_of
-from app.formats.sheet import Sheet
+from app.formats.sheet import UNKNOWN_MARKS, Sheet, spelling_key
 from app.study.labels import Labels, Origin, encode
+from app.study.look import Look
 from app.study.recipe import Recipe
 
 # A column that labels this share of the samples leaves next to nothing to assign.
@@ -36,6 +37,7 @@ class Study:
     columns: Mapping[str, Column] = field(default_factory=dict)
     truth_name: str | None = None
     recipe: Recipe = field(default_factory=Recipe)
+    look: Look = field(default_factory=Look)
     sheets: tuple[Path, ...] = ()
 
     @classmethod
@@ -66,23 +68,36 @@ class Study:
     def with_known_column(self, name: str) -> Self:
         return replace(self, labels=self.labels.with_column(self.columns[name]))
 
-    def importing(self, sheet: Sheet, name: str | None = None) -> Self:
-        """Bring in a sheet as the window does. Saved labels come back as they were."""
-        if tuple(sheet.columns) == SAVED_COLUMNS:
-            values, origins = (sheet.columns[column] for column in SAVED_COLUMNS)
-            labels = self.labels.with_column(values)
-            origin = labels.origin.copy()
-            for kind in Origin:
-                origin[np.array(origins) == kind.name.lower()] = kind
-            return replace(self, labels=replace(labels, origin=origin))
-        study = self.with_sheet(sheet)
-        return study.adopting(study.column_named(name or sheet.label_column))
+    def importing(self, sheet: Sheet | None, name: str | None = None) -> tuple[Self, str]:
+        """Bring in a column as the window does, and say how it came in."""
+        if sheet and tuple(sheet.columns) == SAVED_COLUMNS:
+            return self._restoring(*sheet.columns.values()), "The saved labels are back."
+        study = self.with_sheet(sheet) if sheet else self
+        name = study.column_named(name or (sheet.label_column if sheet else ""))
+        filled = sum(map(bool, study.columns[name]))
+        if filled >= NEARLY_EVERYONE * self.dataset.n_samples:
+            note = (
+                f"{name} labels nearly everyone, so it came in as truth. Reveal makes labels known."
+            )
+            return study.with_truth(name), note
+        return study.with_known_column(name).coloured_by(
+            None
+        ), f"{name} gave {filled:,} known labels."
 
-    def adopting(self, name: str) -> Self:
-        """Take a column as known labels or, if it covers nearly everyone, as truth."""
-        if sum(map(bool, self.columns[name])) >= NEARLY_EVERYONE * self.dataset.n_samples:
-            return replace(self, truth_name=name)
-        return self.with_known_column(name)
+    def _restoring(self, values: Column, origins: Column) -> Self:
+        labels = self.labels.with_column(values)
+        origin = labels.origin.copy()
+        for kind in Origin:
+            origin[np.array(origins) == kind.name.lower()] = kind
+        return replace(self, labels=replace(labels, origin=origin))
+
+    def with_truth(self, name: str | None) -> Self:
+        """Until there are labels to show, the plots show the truth."""
+        study = replace(self, truth_name=name)
+        return study if self.labels.known.any() else study.coloured_by(name)
+
+    def coloured_by(self, name: str | None) -> Self:
+        return replace(self, look=replace(self.look, colour_by=name))
 
     def revealing(self, per_class: int, draw: int = 0) -> Self:
         """Make a few true labels known, in place of imported ones. Labels made by hand stay."""
@@ -115,6 +130,15 @@ class Study:
         else:
             labels = self.labels.labelled(self.selection, name, self.selection_origin)
         return replace(self, labels=labels, selection=np.zeros_like(self.selection))
+
+    def renaming(self, old: str, typed: str) -> Self:
+        """Rename a class, or merge it into another, such that a saved sheet reads back the same."""
+        new = " ".join(typed.split())
+        if new in UNKNOWN_MARKS:
+            raise InputError(f'A class cannot be named "{new}": in a sheet, that means unknown.')
+        others = {spelling_key(name): name for name in self.labels.names if name != old}
+        new = others.get(spelling_key(new), new)
+        return replace(self, labels=self.labels.renamed(old, new), look=self.look.renamed(old, new))
 
     def name_for_new_class(self) -> str:
         """The truth's name for most of the selection, if that is free; else a numbered one."""

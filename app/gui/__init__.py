@@ -1,0 +1,1 @@
+"""The window: thin views over a study."""

@@ -1,0 +1,90 @@
+"""Start Qt and run the window."""
+
+import gc
+import os
+import signal
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
+
+from app.gui.jobs import Job
+from app.gui.system import WindowProblem
+from app.gui.window import MainWindow
+from app.study.live import warm_up
+
+_TITLE_BAR = 40
+_COLLECT_MS = 250
+_FULL_COLLECTION_EVERY = 40
+
+
+def run_window(
+    file: Path | None,
+    sheet: Path | None,
+    column: str | None,
+    example: bool,
+    without_window: Callable[[WindowProblem], int],
+) -> int:
+    application = _start_qt(without_window)
+    window = start_window(application)
+    if file or example:
+        window.files.open_data(file, sheet, column)
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    status = application.exec()
+    window.controller.jobs.shut_down()
+    return status
+
+
+def start_window(application: QApplication) -> MainWindow:
+    """Show the window, with the process set up so that workers cannot stall or crash it."""
+    application.setOrganizationName("Stratiscope")
+    application.setApplicationName("Stratiscope")
+    # Painting takes and drops the GIL many times, and waits out this interval each time.
+    sys.setswitchinterval(0.0002)
+    window = MainWindow()
+    room = window.screen().availableSize()
+    roomy = room.width() > window.width() and room.height() > window.height() + _TITLE_BAR
+    (window.show if roomy else window.showMaximized)()
+    collector = _Collector(window)
+    window.controller.jobs.submit("warm-up", Job(warm_up, collector.settle, quiet=True))
+    return window
+
+
+class _Collector(QTimer):
+    """Collects garbage on the GUI thread only: destroying a Qt object on a worker crashes."""
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window, interval=_COLLECT_MS)
+        self._ticks: int | None = None
+        gc.disable()
+        self.timeout.connect(self._collect)
+        self.start()
+
+    def settle(self, _: None) -> None:
+        """Set the libraries' objects aside, which makes a full collection short enough to run."""
+        gc.freeze()
+        self._ticks = 0
+
+    def _collect(self) -> None:
+        if self._ticks is not None:
+            self._ticks += 1
+        gc.collect(2 if self._ticks and self._ticks % _FULL_COLLECTION_EVERY == 0 else 1)
+
+
+def _start_qt(without_window: Callable[[WindowProblem], int]) -> QApplication:
+    complaints: list[str] = []
+
+    def on_message(kind: QtMsgType, _: QMessageLogContext, text: str) -> None:
+        complaints.append(text)
+        if kind == QtMsgType.QtFatalMsg:
+            # Qt aborts as soon as this returns.
+            os._exit(
+                without_window(WindowProblem(f"The window cannot open: {complaints[0].strip()}"))
+            )
+
+    qInstallMessageHandler(on_message)
+    application = QApplication(sys.argv[:1])
+    qInstallMessageHandler(None)
+    return application

@@ -1,0 +1,191 @@
+"""Holds the open study, its undo history and its results, and keeps the results up to date."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from enum import Enum, auto
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from app.formats.dataset import Column
+from app.gui.jobs import Job, JobRunner
+from app.study import live
+from app.study.colouring import styled
+from app.study.live import Outcome, Reference
+from app.study.study import Study
+
+if TYPE_CHECKING:
+    from app.study.analysis import Analysis
+
+_LANE = "analysis"
+_UNDO_STEPS = 500
+# Most refits land sooner than this, and then the views draw once instead of twice.
+_PATIENCE_MS = 300
+
+
+class Place(Enum):
+    """The panel that a message concerns."""
+
+    DATASET = auto()
+    LABELING = auto()
+    METHOD = auto()
+    RESULTS = auto()
+
+
+class _Edit(QUndoCommand):
+    def __init__(self, controller: Controller, text: str, after: Study) -> None:
+        super().__init__(text)
+        self._controller, self._before, self._after = controller, controller.study, after
+
+    def redo(self) -> None:
+        self._controller.show_study(self._after)
+
+    def undo(self) -> None:
+        self._controller.show_study(self._before)
+
+
+class Controller(QObject):
+    """Views read from here, listen to the signals, and change the study through `edit`."""
+
+    opened = Signal()
+    study_changed = Signal()
+    selection_changed = Signal()
+    picture_changed = Signal()  # Anything that the plots and the sample table show.
+    scores_changed = Signal()
+    said = Signal(Place, str, bool)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.jobs = JobRunner(self)
+        self.history = QUndoStack(self, undoLimit=_UNDO_STEPS)
+        self.reference: Reference | None = None
+        self.outcome: Outcome | None = None
+        self.halted = ""  # Why no result is on its way.
+        self._open: tuple[Study, Analysis] | None = None
+        self._prepared_for: object = None
+        self._preparing = False
+        self._safe_labels: set[Column] = set()
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._patience.timeout.connect(self._announce)
+
+    @property
+    def is_open(self) -> bool:
+        return self._open is not None
+
+    @property
+    def study(self) -> Study:
+        assert self._open
+        return self._open[0]
+
+    @property
+    def analysis(self) -> Analysis:
+        assert self._open
+        return self._open[1]
+
+    @property
+    def current(self) -> Outcome | None:
+        """The outcome, unless the study has moved on since."""
+        return self.outcome if self.outcome and _same_fit(self.outcome.study, self.study) else None
+
+    @property
+    def has_unsaved_labels(self) -> bool:
+        if not self.is_open or not self.study.labels.known.any():
+            return False
+        return self.study.labels.column not in self._safe_labels
+
+    def mark_saved(self, study: Study) -> None:
+        self._safe_labels.add(study.labels.column)
+        self.study_changed.emit()
+
+    def say(self, place: Place, text: str = "", *, error: bool = False) -> None:
+        self.said.emit(place, text, error)
+
+    def adopt(self, study: Study, analysis: Analysis) -> None:
+        """Replace the open study."""
+        self.history.clear()
+        self._open = styled(study), analysis
+        self.reference = self.outcome = self._prepared_for = None
+        self._safe_labels = {study.labels.column}
+        for place in Place:
+            self.say(place)
+        self.refit()
+        self.opened.emit()
+        self.study_changed.emit()
+        self.selection_changed.emit()
+        self._announce()
+
+    def edit(self, text: str, study: Study, *, from_file: bool = False) -> None:
+        """One undo step. Labels that come `from_file` need no saving."""
+        if from_file and not self.has_unsaved_labels:
+            self._safe_labels.add(study.labels.column)
+        self.history.push(_Edit(self, text, styled(study)))
+
+    def change(self, text: str, **fields: object) -> None:
+        self.edit(text, replace(self.study, **fields))  # type: ignore[arg-type]
+
+    def show_study(self, study: Study) -> None:
+        before, self._open = self.study, (study, self.analysis)
+        refits = not _same_fit(before, study)
+        self.study_changed.emit()
+        if study.selection is not before.selection:
+            self.selection_changed.emit()
+        if refits:
+            self.refit()
+        elif study.look != before.look or study.columns is not before.columns:
+            self.picture_changed.emit()
+
+    def refit(self) -> None:
+        if self.halted:
+            self.say(Place.METHOD)
+        self.halted = ""
+        self._patience.start()
+        recipe = self.study.recipe
+        if self._prepared_for != (recipe.space_key, recipe.dims):
+            self._prepared_for, self._preparing = (recipe.space_key, recipe.dims), True
+            work = partial(live.prepare, self.analysis, recipe)
+            self.jobs.submit(_LANE, Job(work, self._take_reference, self._fail, self._prepared))
+        elif not self._preparing:  # Labels that arrive meanwhile must not restart the long work.
+            fit = partial(live.refit, self.analysis, self.study)
+            self.jobs.submit(_LANE, Job(fit, self._take_outcome, self._fail))
+
+    def cancel(self) -> None:
+        self.jobs.cancel_visible()
+        if self.is_open and not self.current:
+            self._halt("Cancelled. Press F5, or change anything, to go on.")
+
+    def _prepared(self) -> None:
+        self._preparing = False
+        self.refit()
+
+    def _take_reference(self, reference: Reference) -> None:
+        self.reference = reference
+        self._announce()
+
+    def _take_outcome(self, outcome: Outcome) -> None:
+        only_scores = self.outcome and self.outcome.projection is outcome.projection
+        self.outcome = outcome
+        if only_scores:
+            self.scores_changed.emit()
+        else:
+            self._announce()
+
+    def _fail(self, message: str) -> None:
+        self.reference = None
+        self._halt(message)
+        self.say(Place.METHOD, message, error=True)
+
+    def _halt(self, reason: str) -> None:
+        self.halted, self.outcome, self._prepared_for = reason, None, None
+        self._announce()
+
+    def _announce(self) -> None:
+        self._patience.stop()
+        self.picture_changed.emit()
+        self.scores_changed.emit()
+
+
+def _same_fit(one: Study, other: Study) -> bool:
+    return one.labels is other.labels and one.recipe == other.recipe and one.truth is other.truth

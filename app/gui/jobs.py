@@ -1,0 +1,139 @@
+"""The job runner: all slow work happens here, on QThreads."""
+
+import logging
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import QObject, Qt, QThread, Signal
+
+from algorithms.errors import InputError, describe
+from algorithms.work import Progress
+
+Value = TypeVar("Value")
+
+_STACK_BYTES = 16 * 2**20  # The default on macOS is too small for BLAS and LLVM.
+
+
+class _Cancelled(Exception):
+    pass
+
+
+@dataclass(eq=False)
+class Job(Generic[Value]):
+    """`work` runs on a thread and yields results. The callbacks run on the GUI thread.
+
+    A `quiet` job shows no progress. A job that `must_finish` is waited for on exit.
+    """
+
+    work: Callable[[Progress], Iterable[Value]]
+    on_result: Callable[[Value], object]
+    on_error: Callable[[str], object] = logging.error
+    on_done: Callable[[], object] = lambda: None
+    quiet: bool = False
+    must_finish: bool = False
+    cancelled: bool = field(default=False, init=False)
+    stage: str = field(default="", init=False)
+    done: float | None = field(default=None, init=False)
+    stage_started: float = field(default=0.0, init=False)
+
+    def report(self, stage: str, done: float | None) -> None:
+        """The job's progress callback. The status bar polls what it leaves."""
+        if self.cancelled:
+            raise _Cancelled
+        if stage != self.stage:
+            self.stage, self.stage_started = stage, time.monotonic()
+        self.done = done
+
+
+class _Worker(QThread):
+    yielded = Signal(object, object)
+
+    def __init__(self, job: Job[Any]) -> None:
+        super().__init__()
+        self.job = job
+        self.failure: str | None = None
+        self.setStackSize(_STACK_BYTES)
+
+    def run(self) -> None:
+        try:
+            for value in self.job.work(self.job.report):
+                # Boxed, or Qt would convert tuples and dicts on the way.
+                self.yielded.emit(self.job, lambda value=value: value)
+        except _Cancelled:
+            pass
+        except Exception as error:
+            if not isinstance(error, InputError | OSError):
+                logging.exception("A job failed")
+            self.failure = describe(error)
+
+
+class JobRunner(QObject):
+    """Runs one job at a time in each named lane. A lane's newest job replaces the older ones."""
+
+    busy_changed = Signal()
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._running: dict[str, _Worker] = {}
+        self._waiting: dict[str, Job[Any]] = {}
+
+    @property
+    def idle(self) -> bool:
+        return not self._running
+
+    @property
+    def visible_jobs(self) -> list[Job[Any]]:
+        jobs = [*(worker.job for worker in self._running.values()), *self._waiting.values()]
+        return [job for job in jobs if not job.quiet and not job.cancelled]
+
+    def submit(self, lane: str, job: Job[Any]) -> None:
+        self._waiting[lane] = job
+        if lane in self._running:
+            self._running[lane].job.cancelled = True
+        else:
+            self._start(lane)
+        self.busy_changed.emit()
+
+    def cancel_visible(self) -> None:
+        for job in self.visible_jobs:
+            job.cancelled = True
+        self.busy_changed.emit()
+
+    def shut_down(self) -> None:
+        """Cancel and wait: a process that exits with a QThread running aborts."""
+        for worker in self._running.values():
+            worker.job.cancelled |= not worker.job.must_finish
+        for worker in self._running.values():
+            worker.wait()
+            worker.job.cancelled = True
+        self._running.clear()
+        self._waiting.clear()
+
+    def _start(self, lane: str) -> None:
+        worker = self._running[lane] = _Worker(self._waiting.pop(lane))
+        worker.setObjectName(lane)
+        worker.yielded.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        worker.finished.connect(self._finish, Qt.ConnectionType.QueuedConnection)
+        worker.start()
+
+    def _deliver(self, job: Job[Any], unbox: Callable[[], object]) -> None:
+        if not job.cancelled:
+            job.on_result(unbox())
+
+    def _finish(self) -> None:
+        worker = self.sender()
+        if not isinstance(worker, _Worker) or worker not in self._running.values():
+            return
+        worker.wait()
+        lane, job = worker.objectName(), worker.job
+        del self._running[lane]
+        if lane in self._waiting:
+            self._start(lane)
+        if not job.cancelled:
+            if worker.failure is None:
+                job.on_done()
+            else:
+                job.on_error(worker.failure)
+        self.busy_changed.emit()

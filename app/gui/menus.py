@@ -1,0 +1,250 @@
+"""The menus, the toolbar and their keys."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu, QMessageBox, QToolBar, QToolButton
+
+from app import __version__
+from app.gui.panels.classes import NUMBER_KEYS
+from app.study import exports
+
+if TYPE_CHECKING:
+    from app.gui.window import MainWindow
+
+_Keys = QKeySequence.StandardKey
+_ABOUT = (
+    f"Stratiscope {__version__}\n\nLaplacian LDA follows U. Roshan, Semi-supervised feature "
+    "extraction for population structure identification using the Laplacian linear discriminant."
+    "\n\nNothing is sent anywhere, and input files are never changed."
+)
+
+
+class Menus(QObject):
+    """`actions` holds each action by its plain title."""
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window, self._controller = window, window.controller
+        self.actions: dict[str, QAction] = {}
+        self._icons: dict[QAction, str] = {}
+        self._need_data: list[QAction] = []
+        bar = window.menuBar()
+        self._file_menu(bar.addMenu("&File"))
+        self._edit_menu(bar.addMenu("&Edit"))
+        self._view_menu(bar.addMenu("&View"))
+        self._add(
+            bar.addMenu("&Help"),
+            "&About",
+            "Version and source of the method",
+            self._about,
+            always=True,
+        )
+        self.toolbar = self._toolbar()
+        window.addToolBar(self.toolbar)
+
+        self._controller.opened.connect(self._enable)
+        window.theme.changed.connect(self._set_icons)
+        self._enable()
+        self._set_icons()
+
+    def _add(
+        self,
+        menu: QMenu,
+        title: str,
+        tip: str,
+        run: Callable[[], object],
+        key: str | _Keys = "",
+        icon: str = "",
+        *,
+        always: bool = False,
+    ) -> QAction:
+        action = menu.addAction(title)
+        action.setShortcut(QKeySequence(key))
+        shown = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip(f"{tip} ({shown})" if shown else tip)
+        action.triggered.connect(lambda: run())
+        menu.setToolTipsVisible(True)
+        self.actions[title.replace("&", "").removesuffix("…")] = action
+        if icon:
+            self._icons[action] = icon
+        if not always:
+            self._need_data.append(action)
+        return action
+
+    def _file_menu(self, menu: QMenu) -> None:
+        files, add = self._window.files, partial(self._add, menu)
+        add(
+            "&Open…",
+            "Open genotypes",
+            files.ask_data,
+            _Keys.Open,
+            "folder-open-outline",
+            always=True,
+        )
+        recent = menu.addMenu("Open &recent")
+        recent.aboutToShow.connect(partial(self._list_recent, recent))
+        add(
+            "Open e&xample", "Open simulated genotypes", partial(files.open_data, None), always=True
+        )
+        add(
+            "&Import sheet…",
+            "Read labels from a sample sheet",
+            files.ask_sheet,
+            "Ctrl+I",
+            "table-arrow-left",
+        )
+        menu.addSeparator()
+        tip = "Save the known labels as a sheet that can be imported again"
+        add("&Save labels…", tip, files.ask_save_labels, _Keys.Save, "content-save-outline")
+        self.export_menu = menu.addMenu("&Export")
+        self._icons[self.export_menu.menuAction()] = "tray-arrow-down"
+        self._need_data.append(self.export_menu.menuAction())
+        for title, what, tip, exporter, key in (
+            ("&Calls…", "calls", "Each sample's call", exports.export_calls, "Ctrl+E"),
+            (
+                "&Projection…",
+                "projection",
+                "The right-hand plot's axes",
+                exports.export_projection,
+                "Ctrl+Shift+E",
+            ),
+            ("&Genotypes…", "genotypes", "Allele counts as read", exports.export_matrix, ""),
+        ):
+            self._add(
+                self.export_menu,
+                title,
+                f"{tip}, as CSV",
+                partial(files.ask_export, what, exporter),
+                key,
+            )
+        menu.addSeparator()
+        add("&Quit", "Close Stratiscope", self._window.close, "Ctrl+Q", always=True)
+
+    def _edit_menu(self, menu: QMenu) -> None:
+        history, labeling = self._controller.history, self._window.labeling
+        add = partial(self._add, menu)
+        undo = add(
+            "&Undo", "Take back the last step", history.undo, _Keys.Undo, "undo", always=True
+        )
+        redo = add("&Redo", "Do it again", history.redo, "Ctrl+Shift+Z", "redo", always=True)
+        redo.setShortcuts([redo.shortcut(), QKeySequence("Ctrl+Y")])
+        for action, possible in ((undo, history.canUndoChanged), (redo, history.canRedoChanged)):
+            action.setEnabled(False)
+            possible.connect(action.setEnabled)
+        menu.addSeparator()
+        add("&Find by id", "Select samples by id or pattern", labeling.search.setFocus, _Keys.Find)
+        add("C&lear selection", "Select nothing", self._clear_selection, "Esc")
+        menu.addSeparator()
+        add("&New class", "Make a class of the selection", labeling.add_class, "N")
+        numbered = menu.addMenu("Label selection &as")
+        for number in (*range(1, NUMBER_KEYS + 1), 0):
+            title, run = (
+                f"Class {number}" if number else "Unknown",
+                partial(labeling.label_by_number, number),
+            )
+            self._add(numbered, title, "Label the selection", run, str(number))
+        menu.addSeparator()
+        add("Cancel &work", "Stop the running work", self._controller.cancel, "Ctrl+.", always=True)
+        add("Resu&me", "Go on after a cancel", self._controller.refit, "F5")
+
+    def _view_menu(self, menu: QMenu) -> None:
+        plots, add = self._window.plots, partial(self._add, menu)
+        self._one_of(
+            add("&Lasso", "Drag to select", partial(plots.set_lassoing, True), "L", "lasso"),
+            add(
+                "&Pan",
+                "Drag to move the view",
+                partial(plots.set_lassoing, False),
+                "P",
+                "hand-back-right-outline",
+            ),
+        )
+        menu.addSeparator()
+        add("&Fit", "Show all samples", plots.frame, "F", "fit-to-screen-outline")
+        add(
+            "&Zoom",
+            "Zoom to the selection, or else to the known samples",
+            self._zoom,
+            "Z",
+            "magnify-plus-outline",
+        )
+        menu.addSeparator()
+        themes, choose = menu.addMenu("&Theme"), self._window.theme.choose
+        self._one_of(
+            *(
+                self._add(
+                    themes,
+                    f"&{name}",
+                    f"{name} colours",
+                    partial(choose, name.lower()),
+                    always=True,
+                )
+                for name in ("System", "Light", "Dark")
+            )
+        )
+        for dock in self._window.docks:
+            menu.addAction(dock.toggleViewAction())
+            self._need_data.append(dock.toggleViewAction())
+
+    def _one_of(self, *actions: QAction) -> None:
+        group = QActionGroup(self)
+        for action in actions:
+            group.addAction(action).setCheckable(True)
+        actions[0].setChecked(True)
+
+    def _toolbar(self) -> QToolBar:
+        toolbar = QToolBar("Tools", movable=False)
+        toolbar.toggleViewAction().setVisible(False)
+        toolbar.setIconSize(QSize(18, 18))
+        toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        for group in (
+            ("Open", "Import sheet", "Save labels"),
+            ("Lasso", "Pan", "Zoom", "Fit"),
+            ("Undo", "Redo"),
+        ):
+            toolbar.addActions([self.actions[title] for title in group])
+            toolbar.addSeparator()
+        export = self.export_menu.menuAction()
+        export.setToolTip("Write the calls, the projection or the genotypes as CSV")
+        toolbar.addAction(export)
+        if isinstance(button := toolbar.widgetForAction(export), QToolButton):
+            button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        return toolbar
+
+    def _list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in self._window.files.recent():
+            menu.addAction(
+                str(path).replace("&", "&&"), partial(self._window.files.open_data, path)
+            )
+
+    def _clear_selection(self) -> None:
+        study = self._controller.study
+        if study.selection.any():
+            self._controller.edit(
+                "Clear selection", study.selecting(np.zeros_like(study.selection))
+            )
+
+    def _zoom(self) -> None:
+        study = self._controller.study
+        self._window.plots.frame(study.selection if study.selection.any() else study.labels.known)
+
+    def _about(self) -> None:
+        box = QMessageBox(QMessageBox.Icon.NoIcon, "About Stratiscope", _ABOUT, parent=self._window)
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.open()
+
+    def _enable(self) -> None:
+        for action in self._need_data:
+            action.setEnabled(self._controller.is_open)
+
+    def _set_icons(self) -> None:
+        for action, name in self._icons.items():
+            action.setIcon(self._window.theme.icon(name))

@@ -1,0 +1,40 @@
+"""What the four panels have in common."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDockWidget, QFrame, QScrollArea, QWidget
+
+from app.gui.controller import Controller, Place
+from app.gui.widgets import Message, Text
+
+_WIDTH_IN_LINES = 17  # Room for the widest row of controls, and a scroll bar.
+
+
+class Panel(QWidget):
+    """A panel, with a line for the messages that concern it."""
+
+    def __init__(self, controller: Controller, place: Place) -> None:
+        super().__init__()
+        self.controller = controller
+        self.place = place
+        self.message = Message()
+        controller.said.connect(self._hear)
+
+    def docked(self, *, scrolling: bool = True) -> QDockWidget:
+        title = self.place.name.capitalize()
+        dock = QDockWidget(title)
+        dock.setObjectName(title)
+        dock.setTitleBarWidget(Text(title.upper(), "heading", wrap=False))
+        dock.setWidget(self)
+        if scrolling:
+            area = QScrollArea(widgetResizable=True)
+            area.setFrameShape(QFrame.Shape.NoFrame)
+            area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            area.setWidget(self)
+            area.setMinimumWidth(_WIDTH_IN_LINES * self.fontMetrics().height())
+            dock.setWidget(area)
+        return dock
+
+    def _hear(self, place: Place, text: str, error: bool) -> None:
+        if place == self.place:
+            self.message.tell(text, error)

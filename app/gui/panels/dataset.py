@@ -1,0 +1,47 @@
+"""The Dataset panel: what is open, what the filters keep, and what colours the plots."""
+
+from app.gui.controller import Controller, Place
+from app.gui.panels.base import Panel
+from app.gui.panels.parameters import ParameterForm
+from app.gui.widgets import Chooser, Fold, Text, column, labelled, row
+from app.study.methods import FILTERS
+
+
+class DatasetPanel(Panel):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, Place.DATASET)
+        self._name = Text(kind="strong")
+        self._size = Text()
+        self.kept = Text(kind="faint")
+        self.filters = ParameterForm(controller, FILTERS)
+        self.colour_by = Chooser("What gives the samples their colour and shape", self._colour)
+        colour_row = row(labelled("&Colour by", self.colour_by), self.colour_by)
+        colour_row.setStretch(1, 1)
+        self.fold = Fold("Filters", "Choose which markers are used", self.filters)
+        parts = (self.message, self._name, self._size, self.kept, colour_row, self.fold, None)
+        self.setLayout(column(*parts, margin=8))
+        controller.study_changed.connect(self._show_study)
+        controller.picture_changed.connect(self._show_filtering)
+
+    def _colour(self, name: str | None) -> None:
+        self.controller.edit("Colour by", self.controller.study.coloured_by(name))
+
+    def _show_study(self) -> None:
+        study = self.controller.study
+        dataset = study.dataset
+        self._name.setText(dataset.name)
+        self._size.setText(f"{dataset.n_samples:,} samples × {len(dataset.marker_ids):,} markers")
+        options = [("Labels and calls", None), *((name, name) for name in study.columns)]
+        self.colour_by.offer(options, study.look.colour_by)
+
+    def _show_filtering(self) -> None:
+        if self.controller.reference is None:
+            self.kept.setText("")
+            return
+        filtering = self.controller.reference.filtering
+        text = f"{filtering.n_markers:,} markers kept."
+        if filtering.reasons:
+            text += f" Dropped: {filtering.reasons}."
+        if left_out := (~filtering.fitted).sum():
+            text += f" Samples left out for too few calls: {left_out:,}."
+        self.kept.setText(text)

@@ -1,0 +1,110 @@
+"""The live error and confusion tables."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtWidgets import QHeaderView, QTableWidgetItem
+
+from algorithms.evaluation.scores import ErrorCount
+from app.gui.panels.samples import make_compact
+from app.gui.theme import Theme
+from app.gui.widgets import add_copy_action, as_tooltip
+from app.study.scoring import Scoring
+
+_MOST_CELLS = 100_000
+
+
+def error_text(errors: ErrorCount) -> str:
+    if errors.percent is None:
+        return "none to score"
+    return f"{errors.percent:.1f}% ({errors.wrong:,} of {errors.scored:,})"
+
+
+class _Table(pg.TableWidget):
+    def __init__(self, tip: str, *, sortable: bool) -> None:
+        super().__init__(sortable=sortable)
+        self.setToolTip(tip)
+        make_compact(self)
+        add_copy_action(self, self.cells)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        """pyqtgraph's own menu would copy and save users' text unguarded."""
+
+    def cells(self) -> Iterator[list[str]]:
+        """The whole table as text, with its headings."""
+
+        def text(item: QTableWidgetItem | None) -> str:
+            return item.text() if item else ""
+
+        places, named = range(self.columnCount()), not self.verticalHeader().isHidden()
+        yield [""] * named + [text(self.horizontalHeaderItem(place)) for place in places]
+        for row in range(self.rowCount()):
+            name = [text(self.verticalHeaderItem(row))] * named
+            yield name + [text(self.item(row, place)) for place in places]
+
+
+class ErrorTable(_Table):
+    """A row for each route. The honest figure comes first."""
+
+    HEADINGS = ("Route", "Error on unlabelled", "With known too (paper)", "Axes used")
+
+    def __init__(self) -> None:
+        super().__init__(
+            "The paper's figure counts the known samples too. "
+            "LLDA pulls those onto their class, so it flatters.",
+            sortable=False,
+        )
+        self.verticalHeader().hide()
+        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.horizontalHeader().setStretchLastSection(True)
+
+    def show_scorings(self, scorings: Sequence[Scoring]) -> None:
+        self.setData(
+            [
+                [
+                    s.route,
+                    error_text(s.unlabelled),
+                    error_text(s.with_known),
+                    str(s.axes_used or "all"),
+                ]
+                for s in scorings
+            ]
+        )
+        self.setHorizontalHeaderLabels(self.HEADINGS)
+        self.resizeColumnsToContents()
+
+
+class ConfusionTable(_Table):
+    """True classes in rows, calls in columns."""
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__("Unlabelled samples: true class in rows, call in columns", sortable=False)
+        self._theme = theme
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.horizontalHeader().setDefaultSectionSize(96)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+
+    def show_scorings(self, scorings: Sequence[Scoring]) -> None:
+        self.clear()
+        if not scorings or scorings[0].confusion.size > _MOST_CELLS:
+            return
+        scoring = scorings[0]
+        counts = scoring.confusion
+        self.setRowCount(counts.shape[0])
+        self.setColumnCount(counts.shape[1])
+        self.setVerticalHeaderLabels(scoring.true_names)
+        self.setHorizontalHeaderLabels(scoring.call_names)
+        shares = counts / counts.sum(axis=1, keepdims=True)
+        for row, place in np.argwhere(counts).tolist():
+            true, call = scoring.true_names[row], scoring.call_names[place]
+            item = self.itemClass(int(counts[row, place]), row)
+            item.setEditable(False)
+            item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+            item.setToolTip(as_tooltip(f"{shares[row, place]:.0%} of {true}", f"called {call}"))
+            wrong = scoring.unlabelled.scored and scoring.meanings[place] != true
+            strength = round(35 + 110 * shares[row, place])
+            item.setBackground(self._theme.colour("error" if wrong else "accent", strength))
+            self.setItem(row, place, item)

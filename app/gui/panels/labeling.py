@@ -1,0 +1,108 @@
+"""The Labeling panel: classes, ways to give labels, and the truth."""
+
+from collections.abc import Callable
+from itertools import count
+
+from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
+
+from app.gui.controller import Controller, Place
+from app.gui.panels.base import Panel
+from app.gui.panels.classes import ClassList
+from app.gui.theme import Theme
+from app.gui.widgets import Chooser, Text, button, column, labelled, row
+
+
+class LabelingPanel(Panel):
+    def __init__(self, controller: Controller, theme: Theme, ask_sheet: Callable[[], None]) -> None:
+        super().__init__(controller, Place.LABELING)
+        self.classes = ClassList(controller, theme)
+        self._summary = Text(kind="faint")
+        self.new_class = button("New class", "Make a class of the selection (N)", self.add_class)
+        self.import_sheet = button("Import…", "Read labels from a sample sheet (Ctrl+I)", ask_sheet)
+        self.search = QLineEdit(placeholderText="Select by id, or a pattern with *")
+        self.search.setToolTip("Type an id, part of one, or a pattern such as AB1*, then Enter")
+        self.search.returnPressed.connect(self._find)
+
+        self.truth = Chooser(
+            "A column that is used only to score the calls. No method sees it.", self._set_truth
+        )
+        self.per_class = QSpinBox(minimum=1, maximum=999, value=4, suffix=" each")
+        self.per_class.setToolTip("How many members of each true class to make known")
+        self.reveal = button(
+            "&Reveal",
+            "Make a few random members of each true class known. Again draws anew.",
+            self._reveal,
+        )
+        self.reveal_all = button("All", "Make the whole truth column known", self._reveal_all)
+        self.reveal_all.setMinimumWidth(40)
+        self._draws = count()
+        self._revealing = QWidget()
+        self._revealing.setLayout(row(self.reveal, self.per_class, self.reveal_all))
+        truth_row = row(labelled("&Truth", self.truth), self.truth)
+        truth_row.setStretch(1, 1)
+        self._scoring = QWidget()
+        self._scoring.setLayout(column(truth_row, self._revealing))
+
+        buttons = row(self.new_class, self.import_sheet)
+        parts = (self.message, self._summary, self.classes, buttons, self.search, self._scoring)
+        self.setLayout(column(*parts, margin=8))
+        controller.study_changed.connect(self._refresh)
+        controller.opened.connect(self._restart_draws)
+
+    def add_class(self) -> None:
+        study = self.controller.study
+        self.controller.edit("New class", study.labelling_selection(study.name_for_new_class()))
+
+    def label_by_number(self, number: int) -> None:
+        """0 is unknown. A number past the last class makes a new one."""
+        study = self.controller.study
+        if not study.selection.any():
+            return
+        if number > len(study.labels.names):
+            self.add_class()
+        else:
+            name = study.labels.names[number - 1] if number else None
+            self.controller.edit("Label" if number else "Unlabel", study.labelling_selection(name))
+
+    def _find(self) -> None:
+        study, pattern = self.controller.study, self.search.text()
+        if not pattern.strip():
+            return
+        found = study.matching(pattern)
+        self.message.tell("" if found.any() else f"No id matches {pattern}.")
+        if found.any():
+            self.controller.edit("Select", study.selecting(found))
+            self.classes.setFocus()  # So that a number key now labels, and is not typed.
+
+    def _set_truth(self, name: str | None) -> None:
+        self.controller.edit("Choose truth", self.controller.study.with_truth(name))
+
+    def _restart_draws(self) -> None:
+        self._draws = count(1)
+
+    def _reveal(self) -> None:
+        study = self.controller.study.revealing(self.per_class.value(), next(self._draws))
+        self.message.tell("")
+        self.controller.edit("Reveal labels", study, from_file=True)
+
+    def _reveal_all(self) -> None:
+        study = self.controller.study
+        assert study.truth_name is not None
+        self.message.tell("")
+        self.controller.edit(
+            "Reveal labels", study.with_known_column(study.truth_name), from_file=True
+        )
+
+    def _refresh(self) -> None:
+        study = self.controller.study
+        known = study.labels.known.sum()
+        self._summary.setText(
+            f"{known:,} of {study.dataset.n_samples:,} samples are known."
+            if known
+            else "Lasso samples you know, then press N."
+        )
+        self.truth.offer(
+            [("None", None), *((name, name) for name in study.columns)], study.truth_name
+        )
+        self._scoring.setVisible(bool(study.columns))
+        self._revealing.setVisible(study.truth_name is not None)

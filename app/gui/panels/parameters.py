@@ -1,0 +1,63 @@
+"""A form built from declared parameters."""
+
+from collections.abc import Collection, Iterable
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QWidget
+
+from app.gui.controller import Controller
+from app.gui.widgets import labelled
+from app.study.methods import Parameter
+
+
+class ParameterForm(QWidget):
+    """Edits the recipe, and follows it through undo."""
+
+    def __init__(self, controller: Controller, parameters: Iterable[Parameter]) -> None:
+        super().__init__()
+        self._controller = controller
+        self._form = QFormLayout(self)
+        self._form.setContentsMargins(0, 0, 0, 0)
+        self.controls: dict[str, QCheckBox | QDoubleSpinBox] = {}
+        for parameter in parameters:
+            self.controls[parameter.name] = self._add(parameter)
+        controller.study_changed.connect(self._refresh)
+
+    def show_only(self, names: Collection[str]) -> None:
+        for name, control in self.controls.items():
+            if control.isHidden() == (name in names):
+                self._form.setRowVisible(control, name in names)
+
+    def _add(self, parameter: Parameter) -> QCheckBox | QDoubleSpinBox:
+        if isinstance(parameter.default, bool):
+            check = QCheckBox(parameter.title)
+            check.setToolTip(parameter.help)
+            check.clicked.connect(lambda: self._set(parameter, check.isChecked()))
+            self._form.addRow(check)
+            return check
+        box = QDoubleSpinBox()
+        is_share = parameter.high <= 1
+        box.setDecimals(0 if parameter.is_whole else 3 if is_share else 1)
+        box.setSingleStep(0.01 if is_share else 1)
+        box.setRange(parameter.low, parameter.high)
+        box.setSpecialValueText(parameter.zero_means)
+        box.setKeyboardTracking(False)
+        box.setMinimumWidth(70)
+        box.setToolTip(parameter.help)
+        box.valueChanged.connect(partial(self._set, parameter))
+        self._form.addRow(labelled(parameter.title, box), box)
+        return box
+
+    def _set(self, parameter: Parameter, value: float) -> None:
+        recipe = self._controller.study.recipe.with_settings(**{parameter.name: value})
+        self._controller.change(f"Set {parameter.title.lower()}", recipe=recipe)
+
+    def _refresh(self) -> None:
+        settings = self._controller.study.recipe.settings
+        for name, control in self.controls.items():
+            with QSignalBlocker(control):
+                if isinstance(control, QCheckBox):
+                    control.setChecked(bool(settings[name]))
+                elif control.value() != settings[name]:
+                    control.setValue(settings[name])

@@ -1,0 +1,92 @@
+"""The sample table. Rows that the user picks become the study's selection."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from algorithms.arrays import Bools
+from app.gui.controller import Controller
+from app.gui.panels.sample_model import SampleModel
+from app.gui.theme import Theme
+from app.gui.widgets import add_copy_action
+
+
+def make_compact(table: QTableView) -> None:
+    """The look that all result tables share."""
+    table.setWordWrap(False)
+    table.setTabKeyNavigation(False)
+    table.setFrameShape(QTableView.Shape.NoFrame)
+    table.horizontalHeader().setHighlightSections(False)
+    table.verticalHeader().setHighlightSections(False)
+    table.verticalHeader().setMinimumSectionSize(10)
+    table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 6)
+    table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+
+
+class SampleTable(QTableView):
+    """The model tints the selected rows, as Qt's own selection is slow with thousands of ranges."""
+
+    def __init__(self, controller: Controller, theme: Theme) -> None:
+        super().__init__()
+        self._controller = controller
+        self._picked = False
+        self.samples = SampleModel(controller, theme)
+        self.setModel(self.samples)
+        self.setToolTip("Pick rows to select samples. Click a heading to sort.")
+        make_compact(self)
+        self.setShowGrid(False)
+        self.setAlternatingRowColors(True)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.verticalHeader().hide()
+        header = self.horizontalHeader()
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setDefaultSectionSize(114)
+        header.setStretchLastSection(True)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorClearable(True)
+        self.setSortingEnabled(True)
+        add_copy_action(self, self._cells)
+        controller.opened.connect(self.samples.refresh)
+        controller.picture_changed.connect(self.samples.refresh)
+        controller.selection_changed.connect(self._follow_selection)
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        super().selectionChanged(selected, deselected)
+        self._picked = True
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        self._commit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        self._commit()
+
+    def _own_selection(self) -> Bools:
+        chosen = np.zeros_like(self._controller.study.selection)
+        for span in self.selectionModel().selection():  # type: ignore[attr-defined]
+            chosen[self.samples.rows[span.top() : span.bottom() + 1]] = True
+        return chosen
+
+    def _commit(self) -> None:
+        """At the end of a gesture, so that it is one undo step."""
+        if self._picked:
+            self._picked = False
+            study = self._controller.study
+            self._controller.edit("Select", study.selecting(self._own_selection()))
+
+    def _follow_selection(self) -> None:
+        if (self._own_selection() != self._controller.study.selection).any():
+            self.selectionModel().select(QItemSelection(), QItemSelectionModel.SelectionFlag.Clear)
+            self._picked = False
+        self.samples.show_selection()
+
+    def _cells(self) -> Iterator[list[str]]:
+        """The selected rows, or all rows if none is selected."""
+        model, selection = self.samples, self._controller.study.selection
+        yield model.headings
+        for sample in [row for row in model.rows if selection[row]] or model.rows:
+            yield [values[sample] for values in model.columns]

@@ -1,0 +1,106 @@
+"""Shapes, colours and sizes for the samples."""
+
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import NDArray
+from pyqtgraph.graphicsItems.ScatterPlotItem import renderSymbol
+from PySide6.QtGui import QBrush, QColor, QIcon, QPen, QPixmap
+
+from algorithms.arrays import UNKNOWN, Bools, Ints
+from app.gui.theme import Theme
+from app.study.colouring import Groups
+from app.study.look import Look
+from app.study.study import Study
+from resources import PALETTE
+
+_COLOURS, _SHAPES = PALETTE["classes"]["colours"], PALETTE["classes"]["shapes"]
+# So that every shape carries about the same ink.
+_SCALE = {"s": 0.88, "star": 1.35, "+": 1.15, "d": 1.25, "t": 1.05, "t1": 1.05}
+_KNOWN_SCALE = 1.3
+
+
+@dataclass(frozen=True)
+class Style:
+    colour: str
+    shape: str = "o"
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    """`drawn` lists the samples that are not hidden, bottom first. `options` is by sample."""
+
+    drawn: Ints
+    options: dict[str, NDArray[Any]]
+    wrong: Bools
+    size: float
+
+
+def style_of(look: Look, name: str) -> Style:
+    index = look.styles[name]
+    return Style(
+        look.colours.get(name, _COLOURS[index % len(_COLOURS)]), _SHAPES[index % len(_SHAPES)]
+    )
+
+
+def group_styles(look: Look, groups: Groups) -> list[Style]:
+    if groups.ordered:
+        ramp = pg.colormap.get("viridis").map(np.linspace(0.1, 0.95, len(groups.names)), "qcolor")
+        return [Style(colour.name()) for colour in ramp]
+    look = look.covering(groups.names)  # Unnamed clusters are no part of the study.
+    return [style_of(look, name) for name in groups.names]
+
+
+def marks_for(study: Study, groups: Groups, wrong: Bools, theme: Theme) -> Marks:
+    """Known samples are filled and on top; assigned ones are open; the rest are grey."""
+    n, known = study.dataset.n_samples, study.labels.known
+    size = float(np.clip(round(11.5 - 1.6 * np.log10(n)), 3, 9))
+    alpha = int(np.clip(330 - 45 * np.log10(n), 70, 230))
+    styles = [*group_styles(study.look, groups), Style(theme.colour("unassigned").name())]
+    outline = theme.colour("text").name()
+
+    table = np.empty((len(styles), 2, 4), object)
+    for code, style in enumerate(styles):
+        open_mark = known.any() and code < len(groups.names)
+        scaled = size * _SCALE.get(style.shape, 1)
+        fill = _brush(style.colour, 0 if open_mark else alpha * 2 // 3)
+        table[code, 0] = style.shape, fill, _pen(style.colour, alpha, 1.3), scaled
+        solid = _brush(style.colour, 255)
+        table[code, 1] = style.shape, solid, _pen(outline, 200, 0.8), scaled * _KNOWN_SCALE
+    chosen = table[groups.codes, known.astype(int)]
+
+    hidden = np.array([name in study.look.hidden for name in groups.names] + [False])[groups.codes]
+    hidden |= np.array([name in study.look.hidden for name in study.labels.names] + [False])[
+        study.labels.y
+    ]
+    order = np.lexsort((groups.codes != UNKNOWN, known))
+    options = dict(zip(("symbol", "brush", "pen"), chosen.T, strict=False))
+    return Marks(order[~hidden[order]], options | {"size": chosen[:, 3].astype(float)}, wrong, size)
+
+
+@cache
+def icon_of(style: Style) -> QIcon:
+    size = 22 * _SCALE.get(style.shape, 1)
+    image = renderSymbol(style.shape, size, _pen(style.colour, 255, 1), _brush(style.colour, 255))
+    margin = (32 - image.width()) // 2
+    return QIcon(QPixmap.fromImage(image.copy(-margin, -margin, 32, 32)))
+
+
+# pyqtgraph renders a symbol once for each pen and brush object, so these are shared.
+@lru_cache(1024)
+def _brush(colour: str, alpha: int) -> QBrush:
+    return QBrush(_with_alpha(colour, alpha))
+
+
+@lru_cache(1024)
+def _pen(colour: str, alpha: int, width: float) -> QPen:
+    return QPen(pg.mkPen(_with_alpha(colour, alpha), width=width))
+
+
+def _with_alpha(name: str, alpha: int) -> QColor:
+    colour = QColor(name)
+    colour.setAlpha(alpha)
+    return colour

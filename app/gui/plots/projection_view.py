@@ -1,0 +1,112 @@
+"""One plot with its title and its choice of axes."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QSpinBox, QStackedWidget, QToolButton, QWidget
+
+from algorithms.arrays import Bools, Floats
+from app.gui.plots.marks import Marks
+from app.gui.plots.scatter import Scatter
+from app.gui.theme import Theme
+from app.gui.widgets import Text, column, labelled, row
+from app.study.results import Projection
+
+
+class ProjectionView(QWidget):
+    """Shows the projection's own choice of axes until the user picks others."""
+
+    def __init__(self, theme: Theme, describe: Callable[[int], str]) -> None:
+        super().__init__()
+        self.scatter = Scatter(theme, describe)
+        self.title = Text(kind="strong")
+        self.caption = Text(kind="faint")
+        self.axis_boxes = [self._axis_box(name) for name in ("horizontal", "vertical")]
+        self.best = QToolButton(autoRaise=True)
+        self.best.setText("Best")
+        self.best.setToolTip("Follow the two axes that separate the known classes best")
+        self.best.setCheckable(True)
+        self.best.clicked.connect(self._redraw)
+        self._placeholder = Text(kind="faint")
+        self._placeholder.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self._placeholder)
+        self._pages.addWidget(self.scatter)
+        self._shown: tuple[Projection, Marks] | None = None
+        self._selection = np.zeros(0, bool)
+        self._view: tuple[str, int, int] | None = None
+        self._previous: Floats | None = None
+
+        x, y = self.axis_boxes
+        header = row(self.title, self.best, labelled("x", x), x, labelled("y", y), y)
+        header.setStretch(0, 1)
+        heading = column(header, self.caption)
+        heading.setContentsMargins(10, 6, 10, 0)
+        heading.setSpacing(0)
+        layout = column(heading, self._pages)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+    def reset(self) -> None:
+        """Forget the last data set."""
+        self._shown = self._view = self._previous = None
+        self.best.setChecked(True)
+
+    def show_text(self, text: str) -> None:
+        self._shown = None
+        self._placeholder.setText(text)
+        self._pages.setCurrentWidget(self._placeholder)
+
+    def show_projection(self, projection: Projection, marks: Marks, selection: Bools) -> None:
+        self._shown, self._selection = (projection, marks), selection
+        self.title.setText(projection.title)
+        self._pages.setCurrentWidget(self.scatter)
+        self._redraw()
+
+    def show_selection(self, selection: Bools) -> None:
+        self._selection = selection
+        if self._shown:
+            self.scatter.ring(selection)
+
+    def _axis_box(self, name: str) -> QSpinBox:
+        box = QSpinBox(minimum=1)
+        box.setKeyboardTracking(False)
+        box.setToolTip(f"The axis to show as the {name} one")
+        box.valueChanged.connect(self._choose_by_hand)
+        return box
+
+    def _choose_by_hand(self) -> None:
+        self.best.setChecked(False)
+        self._redraw()
+
+    def _redraw(self) -> None:
+        if self._shown is None:
+            return
+        projection, marks = self._shown
+        for box, best in zip(self.axis_boxes, projection.view, strict=True):
+            with QSignalBlocker(box):
+                box.setMaximum(projection.axes.shape[1])
+                if self.best.isChecked():
+                    box.setValue(best + 1)
+        x, y = (box.value() - 1 for box in self.axis_boxes)
+        self.scatter.draw(self._unflipped(projection.axes)[:, [x, y]], marks)
+        self.scatter.ring(self._selection)
+        for side, axis in (("bottom", x), ("left", y)):
+            share = "" if projection.shares is None else f" ({projection.shares[axis]:.1%})"
+            text = f"{projection.axis_name} {axis + 1}{share}"
+            if text != self.scatter.getAxis(side).labelText:
+                self.scatter.setLabel(side, text)
+        if self._view != (projection.axis_name, x, y):
+            self._view = (projection.axis_name, x, y)
+            self.scatter.frame()
+
+    def _unflipped(self, axes: Floats) -> Floats:
+        """An axis's sign is arbitrary, so keep the one that agrees with the last picture."""
+        signs = np.ones(axes.shape[1])
+        if self._previous is not None:
+            shared = min(axes.shape[1], self._previous.shape[1])
+            agreement = np.nansum(axes[:, :shared] * self._previous[:, :shared], axis=0)
+            signs[:shared] = np.where(agreement < 0, -1, 1)
+        self._previous = axes * signs
+        return self._previous

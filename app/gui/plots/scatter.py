@@ -1,0 +1,153 @@
+"""A scatter plot of the samples that can be lassoed, clicked and hovered."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainterPath, QPolygonF
+from PySide6.QtWidgets import QApplication, QGraphicsPathItem, QToolTip
+
+from algorithms.arrays import Bools, Floats
+from algorithms.polygon import inside_polygon
+from app.gui.plots.marks import Marks
+from app.gui.theme import Theme
+
+_REACH = 8  # Pixels within which the pointer is on a sample.
+
+
+class Scatter(pg.PlotWidget):
+    """`picked` carries a flag for each sample, and the modifier keys of the gesture."""
+
+    picked = Signal(object, object)
+
+    def __init__(self, theme: Theme, describe: Callable[[int], str]) -> None:
+        super().__init__(enableMenu=False)
+        self.lassoing = True
+        self.points: Floats = np.empty((0, 2))  # NaN where a sample is not drawn.
+        self._theme, self._describe = theme, describe
+        self._size = 0.0
+        self._trail: list[QPointF] = []
+        self._pan_from: QPointF | None = None
+
+        self.dots = pg.ScatterPlotItem()
+        self._crosses = pg.ScatterPlotItem(symbol="x")
+        self._rings = pg.ScatterPlotItem()
+        self._loop = QGraphicsPathItem()
+        self.addItem(self.dots)
+        self.addItem(self._crosses, ignoreBounds=True)
+        self.addItem(self._rings, ignoreBounds=True)
+        self.scene().addItem(self._loop)
+        self.hideButtons()
+        self.getPlotItem().setContentsMargins(0, 4, 10, 2)
+        self.getAxis("left").setWidth(68)  # Fixed, so that the plot holds still across refits.
+        for side in ("left", "bottom"):
+            self.getAxis(side).enableAutoSIPrefix(False)
+            self.getAxis(side).setStyle(maxTickLevel=1, maxTextLevel=0, tickLength=4)
+        self.set_lassoing(True)
+        theme.changed.connect(self._take_colours)
+        self._take_colours()
+
+    def set_lassoing(self, lassoing: bool) -> None:
+        self.lassoing = lassoing
+        cursor = Qt.CursorShape.CrossCursor if lassoing else Qt.CursorShape.OpenHandCursor
+        self.viewport().setCursor(cursor)
+
+    def draw(self, points: Floats, marks: Marks) -> None:
+        drawn = marks.drawn[np.isfinite(points[marks.drawn, 0])]
+        self.points = np.full(points.shape, np.nan)
+        self.points[drawn] = points[drawn]
+        self._size = marks.size
+        options = {name: values[drawn] for name, values in marks.options.items()}
+        self.dots.setData(*points[drawn].T, **(options if len(drawn) else {}))
+        wrong = points[drawn[marks.wrong[drawn]]]
+        self._crosses.setData(*wrong.T, size=marks.size * 0.9)
+
+    def ring(self, selection: Bools) -> None:
+        chosen = self.points[selection & np.isfinite(self.points[:, 0])]
+        self._rings.setData(*chosen.T, size=self._size + 7)
+
+    def frame(self, samples: Bools | None = None) -> None:
+        """Zoom to `samples`, or go back to following all of them."""
+        chosen = self.points[:0] if samples is None else self.points[samples]
+        chosen = chosen[np.isfinite(chosen[:, 0])]
+        if len(chosen) < 2:
+            self.enableAutoRange()
+        else:
+            x, y = zip(chosen.min(axis=0), chosen.max(axis=0), strict=True)
+            self.setRange(xRange=x, yRange=y, padding=0.25)
+
+    def pixels(self) -> Floats:
+        """Where each sample is in the viewport."""
+        view = self.getViewBox()
+        view.updateMatrix()
+        to_pixels = view.childGroup.sceneTransform() * self.viewportTransform()
+        scale, shift = [to_pixels.m11(), to_pixels.m22()], [to_pixels.dx(), to_pixels.dy()]
+        return np.asarray(self.points * scale + shift)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.setFocus()
+        left = event.button() == Qt.MouseButton.LeftButton
+        self._trail = [event.position()] if left else []
+        self._pan_from = None if left and self.lassoing else event.position()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._trail:
+            self._trail.append(event.position())
+        if self._pan_from is not None:
+            view = self.getViewBox()
+            view.translateBy(
+                view.mapSceneToView(self._pan_from) - view.mapSceneToView(event.position())
+            )
+            self._pan_from = event.position()
+        elif self._trail:
+            path = QPainterPath()
+            path.setFillRule(Qt.FillRule.WindingFill)
+            path.addPolygon(QPolygonF(self._trail))
+            self._loop.setPath(path)
+        elif (sample := self._sample_at(event.position())) is not None:
+            QToolTip.showText(event.globalPosition().toPoint(), self._describe(sample), self)
+        else:
+            QToolTip.hideText()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        trail, self._trail, self._pan_from = self._trail, [], None
+        self._loop.setPath(QPainterPath())
+        if not trail:
+            return
+        corners = np.array([(point.x(), point.y()) for point in trail])
+        if np.ptp(corners, axis=0).max() < QApplication.startDragDistance() / 2:
+            clicked = np.arange(len(self.points)) == self._sample_at(trail[0])
+            self.picked.emit(clicked, event.modifiers())
+        elif self.lassoing:
+            self.picked.emit(inside_polygon(self._visible_pixels(), corners), event.modifiers())
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        # Qt's own tooltip, which is empty, would hide the one that names a sample.
+        return event.type() == QEvent.Type.ToolTip or bool(super().viewportEvent(event))
+
+    def _visible_pixels(self) -> Floats:
+        """A lasso that strays over the edge must not take samples that cannot be seen."""
+        low, high = np.array(self.viewRange()).T
+        visible = ((self.points >= low) & (self.points <= high)).all(axis=1)
+        return np.where(visible[:, None], self.pixels(), np.nan)
+
+    def _sample_at(self, position: QPointF) -> int | None:
+        distances = np.hypot(*(self._visible_pixels() - [position.x(), position.y()]).T)
+        return int(np.nanargmin(distances)) if (distances <= _REACH).any() else None
+
+    def _take_colours(self) -> None:
+        colour = self._theme.colour
+        self.setBackground(colour("base"))
+        for side in ("left", "bottom"):
+            self.getAxis(side).setPen(colour("line"))
+            self.getAxis(side).setTextPen(colour("faint"))
+        self._crosses.setPen(None)
+        self._crosses.setBrush(colour("error"))
+        self._rings.setPen(pg.mkPen(colour("text", 190)))
+        self._rings.setBrush(colour("accent", 35))
+        self._loop.setPen(pg.mkPen(colour("accent"), width=1.5, style=Qt.PenStyle.DashLine))
+        self._loop.setBrush(colour("accent", 30))

@@ -1,0 +1,78 @@
+"""Light and dark colours, following the system unless the user picks one."""
+
+import qtawesome
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
+from PySide6.QtWidgets import QApplication, QMainWindow
+
+from resources import PALETTE
+
+_ROLES = {
+    "window": ["Window"],
+    "base": ["Base", "ToolTipBase"],
+    "stripe": ["AlternateBase"],
+    "button": ["Button"],
+    "text": ["WindowText", "Text", "ButtonText", "ToolTipText", "HighlightedText"],
+    "faint": ["PlaceholderText"],
+    "selected": ["Highlight"],
+    "accent": ["Link", "Accent"],
+}
+
+_STYLE_SHEET = """
+QMainWindow::separator {{ background: {line}; width: 1px; height: 1px; }}
+QToolBar {{ border: none; border-bottom: 1px solid {line}; padding: 2px; spacing: 2px; }}
+QStatusBar {{ border-top: 1px solid {line}; }}
+QStatusBar::item {{ border: none; }}
+QToolTip {{ color: {text}; background: {base}; border: 1px solid {line}; padding: 3px; }}
+QLabel[kind="heading"] {{ color: {faint}; font-weight: bold; padding: 6px 8px 0 8px; }}
+QLabel[kind="faint"] {{ color: {faint}; }}
+QLabel[kind="strong"] {{ font-weight: bold; }}
+QLabel[kind="title"] {{ font-size: 22pt; }}
+QLabel[kind="note"] {{ background: {note_fill}; border-radius: 4px; padding: 5px; }}
+QLabel[kind="error"] {{ background: {error_fill}; border-radius: 4px; padding: 5px; }}
+QFrame[kind="drop"] {{ border: 2px dashed {line}; border-radius: 12px; }}
+QFrame[kind="canvas"] {{ background: {base}; }}
+"""
+
+
+class Theme(QObject):
+    """`choice` is "system", "light" or "dark"."""
+
+    changed = Signal()
+
+    def __init__(self, window: QMainWindow) -> None:
+        super().__init__(window)
+        self._window = window
+        self._choice = "system"
+        self._colours: dict[str, str] = {}
+        QApplication.setStyle("Fusion")
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
+        self._apply()
+
+    def choose(self, choice: str) -> None:
+        self._choice = choice
+        self._apply()
+
+    def colour(self, role: str, alpha: int = 255) -> QColor:
+        colour = QColor(self._colours[role])
+        colour.setAlpha(alpha)
+        return colour
+
+    def icon(self, name: str) -> QIcon:
+        colours = {"color": self.colour("text"), "color_disabled": self.colour("faint", 120)}
+        return QIcon(qtawesome.icon(f"mdi6.{name}", **colours))
+
+    def _apply(self) -> None:
+        dark_system = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        system = "dark" if dark_system else "light"
+        self._colours = PALETTE[system if self._choice == "system" else self._choice]
+        palette = QPalette(self.colour("button"), self.colour("window"))
+        for name, roles in _ROLES.items():
+            for role in roles:
+                palette.setColor(QPalette.ColorRole[role], self.colour(name))
+        for role in _ROLES["text"]:
+            faded = self.colour("faint", 150)
+            palette.setColor(QPalette.ColorGroup.Disabled, QPalette.ColorRole[role], faded)
+        QApplication.setPalette(palette)
+        self._window.setStyleSheet(_STYLE_SHEET.format(**self._colours))
+        self.changed.emit()

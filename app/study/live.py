@@ -1,0 +1,94 @@
+"""The work behind the window. Each step yields results as soon as they are worth showing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from algorithms.errors import InputError
+from algorithms.genotypes.packed import pack
+from algorithms.work import Progress
+from app.formats.dataset import Dataset
+from app.formats.readers import read_dataset
+from app.study.example import example_study
+from app.study.labels import Labels
+from app.study.recipe import Recipe
+from app.study.results import Calls, Filtering, Projection
+from app.study.scoring import Scoring, score
+from app.study.study import Study
+
+if TYPE_CHECKING:
+    from app.study.analysis import Analysis
+
+_BASELINE = "kernel-pca"
+
+
+@dataclass(frozen=True, eq=False)
+class Reference:
+    """What labels do not change."""
+
+    filtering: Filtering
+    projection: Projection
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """The results for `study`. The first scoring is that of `calls`; the next is a baseline."""
+
+    study: Study
+    projection: Projection
+    calls: Calls | None = None
+    why_no_calls: str = ""
+    scorings: tuple[Scoring, ...] = ()
+
+
+def open_study(path: Path | None, progress: Progress) -> Iterator[tuple[Study, Analysis]]:
+    """Open a data file, or with None the example."""
+    progress("Opening", None)
+    study = example_study() if path is None else Study.of(read_dataset(path, progress))
+    progress("Opening", None)
+    yield study, _analysis_of(study.dataset)
+
+
+def prepare(analysis: Analysis, recipe: Recipe, progress: Progress) -> Iterator[Reference]:
+    unlabelled = Labels.none(analysis.dataset.n_samples)
+    projection = analysis.project(unlabelled, recipe.with_method(_BASELINE), progress)
+    yield Reference(analysis.filtering(recipe), projection)
+    analysis.project(unlabelled, recipe, progress)
+
+
+def refit(analysis: Analysis, study: Study, progress: Progress) -> Iterator[Outcome]:
+    labels, recipe, truth = study.labels, study.recipe, study.truth
+    projection = analysis.project(labels, recipe, progress)
+    try:
+        calls = analysis.assign(labels, recipe, progress)
+    except InputError as error:
+        yield Outcome(study, projection, why_no_calls=str(error))
+        return
+    scorings = (score(calls, labels, truth),) if truth else ()
+    outcome = Outcome(study, projection, calls, scorings=scorings)
+    yield outcome
+    if truth and recipe.method_name != _BASELINE:
+        baseline = analysis.assign(labels, recipe.with_method(_BASELINE), progress)
+        yield replace(outcome, scorings=(*scorings, score(baseline, labels, truth)))
+
+
+def warm_up(progress: Progress) -> Iterator[None]:
+    """Load the libraries and compile the kernels on a toy, before the user needs them."""
+    counts = np.random.default_rng(0).integers(0, 4, (12, 64), np.uint8)
+    ids = tuple(map(str, range(64)))
+    toy = Dataset("", ids[:12], ids, pack(counts), np.zeros(64, bool))
+    recipe = Recipe().with_classifier("k-means").with_settings(clusters=2)
+    _analysis_of(toy).assign(Labels.none(12), recipe, progress)
+    yield None
+
+
+def _analysis_of(dataset: Dataset) -> Analysis:
+    # Imported on the worker: numba and SciPy would delay the first window by half a second.
+    from app.study.analysis import Analysis
+
+    return Analysis(dataset)
