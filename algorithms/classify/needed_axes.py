@@ -17,7 +17,7 @@ _STAND_IN_NEIGHBOUR = 3  # Not the very nearest sample, which may be a relative.
 def distances_on_needed_axes(kernel: Floats, axes: Floats, y: Ints) -> tuple[Floats, int | None]:
     """Distances to the class means, (n, classes), and the number of axes used: None for all.
 
-    Uses the fewest of `axes`, but at least k, that hold half of the squared distance between
+    Uses the fewest of `axes`, but at least k - 1, that hold half of the squared distance between
     every two class means. If they do not, all of the kernel's scores are used.
     """
     everywhere, contrasts = _on_all_scores(kernel, y)
@@ -25,7 +25,9 @@ def distances_on_needed_axes(kernel: Floats, axes: Floats, y: Ints) -> tuple[Flo
     one, other = np.triu_indices(len(means), 1)
     held = ((means[one] - means[other]) ** 2).cumsum(axis=1)
     enough = (held >= _ENOUGH * contrasts[one, other, None]).all(axis=0)
-    count = min(max(len(means), int(enough.argmax()) + 1), axes.shape[1]) if enough.any() else None
+    count = (
+        min(max(len(means) - 1, int(enough.argmax()) + 1), axes.shape[1]) if enough.any() else None
+    )
 
     leading = axes[:, :count]
     distances = NearestMean().fit(leading, y).distances(leading)

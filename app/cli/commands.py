@@ -77,6 +77,8 @@ def _assign(study: Study, analysis: Analysis, out: Path, terminal: Terminal) -> 
     calls = export_calls(study, analysis, out, terminal.progress)
     _report_filters(study, analysis, terminal)
     terminal.say(f"Wrote {out}: {calls.route}, on {calls.axes_used or 'all'} axes.")
+    if outside := calls.outside.sum():
+        terminal.say(f"Flagged outside, as far from every known class: {outside:,}.")
     if study.truth:
         errors = score(calls, study.labels, study.truth).unlabelled
         terminal.say(f"{errors.wrong} of {errors.scored} unlabelled samples are misassigned.")

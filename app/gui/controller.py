@@ -139,7 +139,7 @@ class Controller(QObject):
 
     def refit(self) -> None:
         if self.halted:
-            self.say(Place.METHOD)
+            self.say(Place.DATASET)
         self.halted = ""
         self._patience.start()
         recipe = self.study.recipe
@@ -175,7 +175,7 @@ class Controller(QObject):
     def _fail(self, message: str) -> None:
         self.reference = None
         self._halt(message)
-        self.say(Place.METHOD, message, error=True)
+        self.say(Place.DATASET, message, error=True)
 
     def _halt(self, reason: str) -> None:
         self.halted, self.outcome, self._prepared_for = reason, None, None

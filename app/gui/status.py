@@ -27,7 +27,7 @@ class StatusBar(QStatusBar):
         self.addWidget(self._progress)
         self.addPermanentWidget(self._selected)
         self.setFixedHeight(self.cancel.sizeHint().height() + 6)
-        self.setContentsMargins(6, 0, 0, 0)
+        self.setContentsMargins(6, 0, 8, 0)
         self._progress.hide()
 
         self._timer = QTimer(self, interval=_POLL_MS)

@@ -32,6 +32,7 @@ QLabel[kind="note"] {{ background: {note_fill}; border-radius: 4px; padding: 5px
 QLabel[kind="error"] {{ background: {error_fill}; border-radius: 4px; padding: 5px; }}
 QFrame[kind="drop"] {{ border: 2px dashed {line}; border-radius: 12px; }}
 QFrame[kind="canvas"] {{ background: {base}; }}
+QCheckBox::indicator:unchecked {{ border: 1px solid {faint}; background: {base}; }}
 """
 
 

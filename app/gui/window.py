@@ -90,10 +90,7 @@ class MainWindow(QMainWindow):
         self._centre.setCurrentWidget(self.plots)
         for dock in self.docks:
             dock.show()
-        dataset, labeling, _, results = self.docks
-        line = self.fontMetrics().height()
-        heights = [14 * line, self.height() - 20 * line, round(0.29 * self.height())]
-        self.resizeDocks([dataset, labeling, results], heights, Qt.Orientation.Vertical)
+        self.resizeDocks(self.docks[-1:], [round(0.29 * self.height())], Qt.Orientation.Vertical)
         self.plots.setFocus()
 
     def _show_title(self) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms.arrays import UNKNOWN, Floats, Ints
 from algorithms.classify.needed_axes import distances_on_needed_axes
+from algorithms.classify.outside import far_from_every_class
 from algorithms.projection.best_view import CANDIDATES, best_axes
 from algorithms.work import Progress, silent
 from app.formats.dataset import Dataset
@@ -66,7 +67,7 @@ class Analysis:
             if _count_classes(y) > 1 and not most_known:
                 kernel = spaces.space(recipe, progress).kernel
                 _, needed = distances_on_needed_axes(kernel, _leading(embedding, y, recipe), y)
-                useful = needed or CANDIDATES
+                useful = max(2, needed or CANDIDATES)
             placed = np.full((self.dataset.n_samples, axes.shape[1]), np.nan)
             placed[spaces.filtering.fitted] = axes
             view = best_axes(axes[:, :useful], y)
@@ -83,12 +84,17 @@ class Analysis:
             y = labels.y[fitted]
             check_callable(y, recipe)
             axes = _leading(self._embed(spaces, y, recipe, progress), y, recipe)
-            kernel = spaces.space(recipe, progress).kernel
-        names, distances, used = distances_to_calls(kernel, axes, y, labels.names, recipe, progress)
+            space = spaces.space(recipe, progress)
+            outside = np.zeros_like(fitted)
+            if recipe.classifier_name != "k-means":
+                outside[fitted] = far_from_every_class(space, y)
+        names, distances, used = distances_to_calls(
+            space.kernel, axes, y, labels.names, recipe, progress
+        )
         ranked = np.full((2, len(fitted)), UNKNOWN)
         ranked[: len(names), fitted] = np.argsort(distances, axis=1, kind="stable").T[:2]
         route = f"{recipe.method.title} + {recipe.classifier.title.lower()}"
-        return Calls(route, names, ranked[0], ranked[1], used)
+        return Calls(route, names, ranked[0], ranked[1], outside, used)
 
     def _spaces_for(self, recipe: Recipe, progress: Progress) -> Spaces:
         if self._spaces is None or self._spaces.filter_key != recipe.filter_key:

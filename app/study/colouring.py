@@ -31,6 +31,7 @@ def groups_for(study: Study, calls: Calls | None) -> Groups:
         return Groups(labels.names, labels.y)
     names = tuple(dict.fromkeys(labels.names + calls.names))
     called = np.array([*map(names.index, calls.names), UNKNOWN])[calls.best]
+    called[calls.outside] = UNKNOWN
     return Groups(names, np.where(labels.known, labels.y, called))
 
 

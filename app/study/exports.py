@@ -31,9 +31,9 @@ def export_projection(study: Study, analysis: Analysis, path: Path, progress: Pr
 
 def export_calls(study: Study, analysis: Analysis, path: Path, progress: Progress) -> Calls:
     calls = analysis.assign(study.labels, study.recipe, progress)
-    pairs = zip(decode(calls.names, calls.best), decode(calls.names, calls.runner_up), strict=True)
-    # Neither classifier has an honest probability, or a flag to raise.
-    rows = [(best, "", runner_up, "") for best, runner_up in pairs]
+    best, runner_up = decode(calls.names, calls.best), decode(calls.names, calls.runner_up)
+    probability = ("",) * len(best)  # Neither classifier has an honest one.
+    rows = zip(best, probability, runner_up, calls.flags, strict=True)
     left_out = analysis.filtering(study.recipe, progress).left_out
     _write_by_sample(study, path, ["call", "probability", "runner_up", "flag"], rows, left_out)
     return calls

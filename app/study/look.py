@@ -28,9 +28,10 @@ class Look:
         return replace(self, styles={**self.styles, **added}) if added else self
 
     def renamed(self, old: str, new: str) -> Self:
+        """The look goes with the class, unless the new name has one already."""
+        styles = {new: self.styles[old]} if old in self.styles else {}
         colours = {new: self.colours[old]} if old in self.colours else {}
-        styles = {new: self.styles[old], **self.styles}
-        return replace(self, styles=styles, colours={**colours, **self.colours})
+        return replace(self, styles={**styles, **self.styles}, colours={**colours, **self.colours})
 
     def recoloured(self, name: str, colour: str) -> Self:
         return replace(self, colours={**self.colours, name: colour})

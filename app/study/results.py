@@ -39,10 +39,18 @@ class Projection:
 
 @dataclass(frozen=True, eq=False)
 class Calls:
-    """`best` and `runner_up` index `names`, or are UNKNOWN. `axes_used` is None for all axes."""
+    """`best` and `runner_up` index `names`, or are UNKNOWN. `axes_used` is None for all axes.
+
+    `outside` flags the samples that are far from every known class.
+    """
 
     route: str
     names: tuple[str, ...]
     best: Ints
     runner_up: Ints
+    outside: Bools
     axes_used: int | None
+
+    @property
+    def flags(self) -> tuple[str, ...]:
+        return tuple("outside" if far else "" for far in self.outside.tolist())

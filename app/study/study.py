@@ -77,12 +77,12 @@ class Study:
         filled = sum(map(bool, study.columns[name]))
         if filled >= NEARLY_EVERYONE * self.dataset.n_samples:
             note = (
-                f"{name} labels nearly everyone, so it came in as truth. Reveal makes labels known."
+                f'"{name}" labels nearly everyone, so it came in as truth. Reveal makes some known.'
             )
             return study.with_truth(name), note
         return study.with_known_column(name).coloured_by(
             None
-        ), f"{name} gave {filled:,} known labels."
+        ), f'"{name}" gave {filled:,} known labels.'
 
     def _restoring(self, values: Column, origins: Column) -> Self:
         labels = self.labels.with_column(values)

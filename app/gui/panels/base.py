@@ -12,6 +12,8 @@ _WIDTH_IN_LINES = 17  # Room for the widest row of controls, and a scroll bar.
 class Panel(QWidget):
     """A panel, with a line for the messages that concern it."""
 
+    area: QScrollArea | None = None
+
     def __init__(self, controller: Controller, place: Place) -> None:
         super().__init__()
         self.controller = controller
@@ -26,7 +28,7 @@ class Panel(QWidget):
         dock.setTitleBarWidget(Text(title.upper(), "heading", wrap=False))
         dock.setWidget(self)
         if scrolling:
-            area = QScrollArea(widgetResizable=True)
+            self.area = area = QScrollArea(widgetResizable=True)
             area.setFrameShape(QFrame.Shape.NoFrame)
             area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             area.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -1,5 +1,7 @@
 """The Dataset panel: what is open, what the filters keep, and what colours the plots."""
 
+from PySide6.QtCore import QEvent
+
 from app.gui.controller import Controller, Place
 from app.gui.panels.base import Panel
 from app.gui.panels.parameters import ParameterForm
@@ -22,6 +24,13 @@ class DatasetPanel(Panel):
         self.setLayout(column(*parts, margin=8))
         controller.study_changed.connect(self._show_study)
         controller.picture_changed.connect(self._show_filtering)
+
+    def event(self, event: QEvent) -> bool:
+        """Take only the height that is needed, and leave the rest to the classes below."""
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize) and self.area:
+            needed = max(0, self.heightForWidth(self.width()))
+            self.area.setFixedHeight(min(needed, self.window().height() // 2))
+        return super().event(event)
 
     def _colour(self, name: str | None) -> None:
         self.controller.edit("Colour by", self.controller.study.coloured_by(name))

@@ -10,6 +10,7 @@ from app.gui.panels.base import Panel
 from app.gui.panels.classes import ClassList
 from app.gui.theme import Theme
 from app.gui.widgets import Chooser, Text, button, column, labelled, row
+from app.study.labels import Labels
 
 
 class LabelingPanel(Panel):
@@ -36,6 +37,7 @@ class LabelingPanel(Panel):
         self.reveal_all = button("All", "Make the whole truth column known", self._reveal_all)
         self.reveal_all.setMinimumWidth(40)
         self._draws = count()
+        self._labels: Labels | None = None
         self._revealing = QWidget()
         self._revealing.setLayout(row(self.reveal, self.per_class, self.reveal_all))
         truth_row = row(labelled("&Truth", self.truth), self.truth)
@@ -82,19 +84,20 @@ class LabelingPanel(Panel):
 
     def _reveal(self) -> None:
         study = self.controller.study.revealing(self.per_class.value(), next(self._draws))
-        self.message.tell("")
         self.controller.edit("Reveal labels", study, from_file=True)
 
     def _reveal_all(self) -> None:
         study = self.controller.study
         assert study.truth_name is not None
-        self.message.tell("")
         self.controller.edit(
             "Reveal labels", study.with_known_column(study.truth_name), from_file=True
         )
 
     def _refresh(self) -> None:
         study = self.controller.study
+        if study.labels is not self._labels:
+            self._labels = study.labels
+            self.message.tell("")  # It was about the labels as they stood.
         known = study.labels.known.sum()
         self._summary.setText(
             f"{known:,} of {study.dataset.n_samples:,} samples are known."

@@ -73,23 +73,23 @@ class ResultsPanel(Panel):
         self.headline.setText(
             f"Error on unlabelled: {error_text(scorings[0].unlabelled)}" if scored else ""
         )
-        self.footnote.setText(" ".join(_footnotes(outcome, tab)) if outcome else "")
+        self.footnote.setText("  ".join(_footnotes(outcome, tab)) if outcome else "")
 
 
 def _footnotes(outcome: Outcome, tab: int) -> Iterator[str]:
     if outcome.calls is None:
         yield outcome.why_no_calls
         return
+    if tab == SAMPLES and (outside := outcome.calls.outside.sum()):
+        yield f"Flagged outside, as far from every known class: {outside:,}."
     if not outcome.scorings:
         if tab != SAMPLES:
             yield "To score the calls, choose a column as Truth in the Labeling panel."
-        elif outcome.study.recipe.classifier_name != "k-means":
-            yield "Every sample is called by its nearest class, even one that belongs to none."
         return
     scoring = outcome.scorings[0]
     if outcome.study.labels.any_drawn:
         yield "Lassoed classes are separable by construction, which can flatter the error."
-    if scoring.unscored:
+    if scoring.unscored and tab != SAMPLES:
         yield f"Not scored: {scoring.unscored:,} samples whose true class has no known member."
     if tab != SAMPLES:
         pairs = zip(scoring.call_names, scoring.meanings, strict=True)

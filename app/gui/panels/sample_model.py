@@ -43,6 +43,7 @@ class SampleModel(QAbstractTableModel):
             ("Known label", study.labels.column),
             ("Call", decode(calls.names, calls.best) if calls else empty),
             ("Runner-up", decode(calls.names, calls.runner_up) if calls else empty),
+            ("Flag", calls.flags if calls else empty),
             *_truth_first(study.columns, study.truth_name),
         ]
         if controller.reference:
@@ -116,8 +117,8 @@ class SampleModel(QAbstractTableModel):
 
 
 def _truth_first(columns: Mapping[str, Column], truth: str | None) -> list[tuple[str, Column]]:
-    named = [(f"{name} (truth)" if name == truth else name, v) for name, v in columns.items()]
-    return sorted(named, key=lambda item: item[0] != f"{truth} (truth)")
+    named = [("Truth" if name == truth else name, v) for name, v in columns.items()]
+    return sorted(named, key=lambda item: item[0] != "Truth")
 
 
 def _ranks(column: Column) -> dict[str, int]:

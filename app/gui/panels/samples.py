@@ -13,6 +13,9 @@ from app.gui.panels.sample_model import SampleModel
 from app.gui.theme import Theme
 from app.gui.widgets import add_copy_action
 
+_PADDING = 20
+_WIDTHS = (80, 260)
+
 
 def make_compact(table: QTableView) -> None:
     """The look that all result tables share."""
@@ -33,6 +36,7 @@ class SampleTable(QTableView):
         super().__init__()
         self._controller = controller
         self._picked = False
+        self._longest: list[str] = []
         self.samples = SampleModel(controller, theme)
         self.setModel(self.samples)
         self.setToolTip("Pick rows to select samples. Click a heading to sort.")
@@ -43,14 +47,13 @@ class SampleTable(QTableView):
         self.verticalHeader().hide()
         header = self.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        header.setDefaultSectionSize(114)
         header.setStretchLastSection(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorClearable(True)
         self.setSortingEnabled(True)
         add_copy_action(self, self._cells)
-        controller.opened.connect(self.samples.refresh)
-        controller.picture_changed.connect(self.samples.refresh)
+        controller.opened.connect(self._refresh)
+        controller.picture_changed.connect(self._refresh)
         controller.selection_changed.connect(self._follow_selection)
 
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
@@ -64,6 +67,17 @@ class SampleTable(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         super().keyPressEvent(event)
         self._commit()
+
+    def _refresh(self) -> None:
+        self.samples.refresh()
+        # Qt's own fitting would ask the model for thousands of cells.
+        columns = zip(self.samples.headings, self.samples.columns, strict=True)
+        longest = [max(f"{heading}  ", *set(values), key=len) for heading, values in columns]
+        if longest != self._longest:
+            self._longest = longest
+            for place, text in enumerate(longest):
+                width = self.fontMetrics().horizontalAdvance(text) + _PADDING
+                self.setColumnWidth(place, int(np.clip(width, *_WIDTHS)))
 
     def _own_selection(self) -> Bools:
         chosen = np.zeros_like(self._controller.study.selection)

@@ -43,4 +43,4 @@ class Legend(QListWidget):
         if self.count():
             first, last = (self.visualItemRect(self.item(i)) for i in (0, self.count() - 1))
             rows += (last.top() - first.top()) // line
-        self.setFixedHeight(line * min(rows, _MOST_ROWS) + 4)
+        self.setFixedHeight(line * min(rows, _MOST_ROWS))

@@ -17,6 +17,7 @@ from app.study.labels import Origin
 
 _Keys = Qt.KeyboardModifier
 _MOST_COLUMNS_IN_TOOLTIP = 6
+_ENTRIES_IN_A_ROW = 6
 
 
 class LinkedPlots(QFrame):
@@ -30,6 +31,7 @@ class LinkedPlots(QFrame):
         self.live = ProjectionView(theme, self._describe)
         self.views = (self.fixed, self.live)
         self.fixed.best.hide()
+        self.fixed.scatter.crosses.hide()
         self.fixed.caption.setText("Labels do not move it: lasso here.")
         self.legend = Legend()
         self._key = Text(kind="faint", wrap=False)
@@ -69,12 +71,15 @@ class LinkedPlots(QFrame):
         wrong = np.zeros(study.dataset.n_samples, bool)
         if current and current.scorings:
             wrong = current.scorings[0].wrong
-        marks = marks_for(study, self._groups, wrong, self._theme)
+        outside = current.calls.outside if current and current.calls else np.zeros_like(wrong)
+        marks = marks_for(study, self._groups, wrong, outside, self._theme)
 
         titles = ("Kernel PCA", study.recipe.method.title)
         results = (controller.reference, controller.outcome)
         for view, title, result in zip(self.views, titles, results, strict=True):
             if result:
+                if view.last_axes is None:
+                    view.last_axes = self.fixed.last_axes  # Both plots start the same way up.
                 view.show_projection(result.projection, marks, study.selection)
             else:
                 view.title.setText(title)
@@ -84,7 +89,9 @@ class LinkedPlots(QFrame):
         styles = group_styles(study.look, self._groups)
         self.legend.show_entries(list(zip(self._groups.names, styles, strict=True)))
         key = ["● known", "○ unlabelled"] * bool(study.labels.known.any())
-        self._key.setText("   ".join(key + ["✕ misassigned"] * bool(wrong.any())))
+        key += ["· outside"] * bool(outside.any())
+        key += ["× misassigned"] * bool(wrong.any())
+        self._key.setText(("\n" if len(styles) > _ENTRIES_IN_A_ROW else "   ").join(key))
 
     def _caption(self) -> str:
         current, study = self._controller.current, self._controller.study
@@ -118,7 +125,8 @@ class LinkedPlots(QFrame):
         if study.labels.known[sample]:
             lines.append(f"Known: {study.labels.names[study.labels.y[sample]]}")
         if current and current.calls and current.calls.best[sample] != UNKNOWN:
-            lines.append(f"Call: {current.calls.names[current.calls.best[sample]]}")
+            far = ", but far from every class" * bool(current.calls.outside[sample])
+            lines.append(f"Call: {current.calls.names[current.calls.best[sample]]}{far}")
         columns = sorted(study.columns.items(), key=lambda item: item[0] != study.truth_name)
         for name, values in columns[:_MOST_COLUMNS_IN_TOOLTIP]:
             lines += [f"{name}: {values[sample]}"] * bool(values[sample])

@@ -20,7 +20,7 @@ from resources import PALETTE
 _COLOURS, _SHAPES = PALETTE["classes"]["colours"], PALETTE["classes"]["shapes"]
 # So that every shape carries about the same ink.
 _SCALE = {"s": 0.88, "star": 1.35, "+": 1.15, "d": 1.25, "t": 1.05, "t1": 1.05}
-_KNOWN_SCALE = 1.3
+_OUTSIDE, _UNLABELLED, _KNOWN = range(3)  # From the bottom layer to the top one.
 
 
 @dataclass(frozen=True)
@@ -54,31 +54,32 @@ def group_styles(look: Look, groups: Groups) -> list[Style]:
     return [style_of(look, name) for name in groups.names]
 
 
-def marks_for(study: Study, groups: Groups, wrong: Bools, theme: Theme) -> Marks:
-    """Known samples are filled and on top; assigned ones are open; the rest are grey."""
+def marks_for(study: Study, groups: Groups, wrong: Bools, outside: Bools, theme: Theme) -> Marks:
+    """Known samples are filled and on top, unlabelled ones open, and those outside small."""
     n, known = study.dataset.n_samples, study.labels.known
-    size = float(np.clip(round(11.5 - 1.6 * np.log10(n)), 3, 9))
+    size = float(np.clip(round(13 - 2.2 * np.log10(n)), 3, 9))
     alpha = int(np.clip(330 - 45 * np.log10(n), 70, 230))
     styles = [*group_styles(study.look, groups), Style(theme.colour("unassigned").name())]
-    outline = theme.colour("text").name()
+    outline = _pen("black", 190, 0.8)
 
-    table = np.empty((len(styles), 2, 4), object)
+    table = np.empty((len(styles), 3, 4), object)
     for code, style in enumerate(styles):
-        open_mark = known.any() and code < len(groups.names)
-        scaled = size * _SCALE.get(style.shape, 1)
-        fill = _brush(style.colour, 0 if open_mark else alpha * 2 // 3)
-        table[code, 0] = style.shape, fill, _pen(style.colour, alpha, 1.3), scaled
-        solid = _brush(style.colour, 255)
-        table[code, 1] = style.shape, solid, _pen(outline, 200, 0.8), scaled * _KNOWN_SCALE
-    chosen = table[groups.codes, known.astype(int)]
+        shape, colour, scaled = style.shape, style.colour, size * _SCALE.get(style.shape, 1)
+        is_open = known.any() and code < len(groups.names)
+        fill = _brush(colour, 0 if is_open else alpha * 2 // 3)
+        table[code, _OUTSIDE] = shape, _brush(colour, alpha // 2), _pen(colour, 0, 1), scaled * 0.6
+        table[code, _UNLABELLED] = shape, fill, _pen(colour, alpha, 1.3), scaled
+        table[code, _KNOWN] = shape, _brush(colour, 255), outline, scaled * 1.3
+    layer = np.select([known, outside], [_KNOWN, _OUTSIDE], _UNLABELLED)
+    symbol, brush, pen, sizes = table[groups.codes, layer].T
 
-    hidden = np.array([name in study.look.hidden for name in groups.names] + [False])[groups.codes]
-    hidden |= np.array([name in study.look.hidden for name in study.labels.names] + [False])[
-        study.labels.y
-    ]
-    order = np.lexsort((groups.codes != UNKNOWN, known))
-    options = dict(zip(("symbol", "brush", "pen"), chosen.T, strict=False))
-    return Marks(order[~hidden[order]], options | {"size": chosen[:, 3].astype(float)}, wrong, size)
+    def hidden(names: tuple[str, ...], codes: Ints) -> Bools:
+        return np.array([*(name in study.look.hidden for name in names), False])[codes]
+
+    shown = ~hidden(groups.names, groups.codes) & ~hidden(study.labels.names, study.labels.y)
+    order = np.lexsort((groups.codes != UNKNOWN, layer))
+    options = {"symbol": symbol, "brush": brush, "pen": pen, "size": sizes.astype(float)}
+    return Marks(order[shown[order]], options, wrong, size)
 
 
 @cache

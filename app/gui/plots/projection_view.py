@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QSpinBox, QStackedWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QSpinBox, QStackedWidget, QWidget
 
 from algorithms.arrays import Bools, Floats
 from app.gui.plots.marks import Marks
@@ -23,10 +23,8 @@ class ProjectionView(QWidget):
         self.title = Text(kind="strong")
         self.caption = Text(kind="faint")
         self.axis_boxes = [self._axis_box(name) for name in ("horizontal", "vertical")]
-        self.best = QToolButton(autoRaise=True)
-        self.best.setText("Best")
+        self.best = QCheckBox("Best")
         self.best.setToolTip("Follow the two axes that separate the known classes best")
-        self.best.setCheckable(True)
         self.best.clicked.connect(self._redraw)
         self._placeholder = Text(kind="faint")
         self._placeholder.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -36,7 +34,7 @@ class ProjectionView(QWidget):
         self._shown: tuple[Projection, Marks] | None = None
         self._selection = np.zeros(0, bool)
         self._view: tuple[str, int, int] | None = None
-        self._previous: Floats | None = None
+        self.last_axes: Floats | None = None
 
         x, y = self.axis_boxes
         header = row(self.title, self.best, labelled("x", x), x, labelled("y", y), y)
@@ -50,7 +48,7 @@ class ProjectionView(QWidget):
 
     def reset(self) -> None:
         """Forget the last data set."""
-        self._shown = self._view = self._previous = None
+        self._shown = self._view = self.last_axes = None
         self.best.setChecked(True)
 
     def show_text(self, text: str) -> None:
@@ -104,9 +102,9 @@ class ProjectionView(QWidget):
     def _unflipped(self, axes: Floats) -> Floats:
         """An axis's sign is arbitrary, so keep the one that agrees with the last picture."""
         signs = np.ones(axes.shape[1])
-        if self._previous is not None:
-            shared = min(axes.shape[1], self._previous.shape[1])
-            agreement = np.nansum(axes[:, :shared] * self._previous[:, :shared], axis=0)
+        if self.last_axes is not None:
+            shared = min(axes.shape[1], self.last_axes.shape[1])
+            agreement = np.nansum(axes[:, :shared] * self.last_axes[:, :shared], axis=0)
             signs[:shared] = np.where(agreement < 0, -1, 1)
-        self._previous = axes * signs
-        return self._previous
+        self.last_axes = axes * signs
+        return self.last_axes

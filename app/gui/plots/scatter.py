@@ -31,16 +31,16 @@ class Scatter(pg.PlotWidget):
         self._pan_from: QPointF | None = None
 
         self.dots = pg.ScatterPlotItem()
-        self._crosses = pg.ScatterPlotItem(symbol="x")
+        self.crosses = pg.ScatterPlotItem(symbol=_thin_cross())
         self._rings = pg.ScatterPlotItem()
         self._loop = QGraphicsPathItem()
         self.addItem(self.dots)
-        self.addItem(self._crosses, ignoreBounds=True)
+        self.addItem(self.crosses, ignoreBounds=True)
         self.addItem(self._rings, ignoreBounds=True)
         self.scene().addItem(self._loop)
         self.hideButtons()
-        self.getPlotItem().setContentsMargins(0, 4, 10, 2)
-        self.getAxis("left").setWidth(68)  # Fixed, so that the plot holds still across refits.
+        self.getPlotItem().setContentsMargins(8, 4, 10, 2)
+        self.getAxis("left").setWidth(62)  # Fixed, so that the plot holds still across refits.
         for side in ("left", "bottom"):
             self.getAxis(side).enableAutoSIPrefix(False)
             self.getAxis(side).setStyle(maxTickLevel=1, maxTextLevel=0, tickLength=4)
@@ -61,7 +61,7 @@ class Scatter(pg.PlotWidget):
         options = {name: values[drawn] for name, values in marks.options.items()}
         self.dots.setData(*points[drawn].T, **(options if len(drawn) else {}))
         wrong = points[drawn[marks.wrong[drawn]]]
-        self._crosses.setData(*wrong.T, size=marks.size * 0.9)
+        self.crosses.setData(*wrong.T, size=marks.size * 0.75)
 
     def ring(self, selection: Bools) -> None:
         chosen = self.points[selection & np.isfinite(self.points[:, 0])]
@@ -145,9 +145,17 @@ class Scatter(pg.PlotWidget):
         for side in ("left", "bottom"):
             self.getAxis(side).setPen(colour("line"))
             self.getAxis(side).setTextPen(colour("faint"))
-        self._crosses.setPen(None)
-        self._crosses.setBrush(colour("error"))
+        self.crosses.setPen(pg.mkPen(colour("text", 190), width=1))
         self._rings.setPen(pg.mkPen(colour("text", 190)))
         self._rings.setBrush(colour("accent", 35))
         self._loop.setPen(pg.mkPen(colour("accent"), width=1.5, style=Qt.PenStyle.DashLine))
         self._loop.setBrush(colour("accent", 30))
+
+
+def _thin_cross() -> QPainterPath:
+    """pyqtgraph's own cross is so heavy that it hides the sample."""
+    path = QPainterPath()
+    for slope in (0.5, -0.5):
+        path.moveTo(-0.5, slope)
+        path.lineTo(0.5, -slope)
+    return path

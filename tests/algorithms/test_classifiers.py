@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+from sklearn.cluster import KMeans as SklearnKMeans
+from sklearn.metrics import adjusted_rand_score
+from sklearn.neighbors import NearestCentroid
+
+from algorithms.classify.k_means import KMeans
+from algorithms.classify.nearest_mean import NearestMean
+from algorithms.classify.needed_axes import distances_on_needed_axes
+from algorithms.classify.outside import far_from_every_class
+from algorithms.projection.space import KernelSpace
+from tests.reference import dense
+from tests.support import simulate
+
+
+def blobs(seed):
+    rng = np.random.default_rng(seed)
+    truth = rng.integers(4, size=200)
+    return rng.normal(size=(4, 3))[truth] * 2 + rng.normal(size=(200, 3)), truth
+
+
+def space_of(counts):
+    return KernelSpace(dense.centred_kernel(counts.astype(float) @ counts.T))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_nearest_mean_equals_scikit_learn(seed):
+    points, truth = blobs(seed)
+    y = np.where(np.arange(200) < 40, 2 * truth, -1)
+    expected = NearestCentroid().fit(points[:40], y[:40]).predict(points)
+    np.testing.assert_array_equal(NearestMean().fit(points, y).predict(points), expected)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_k_means_finds_scikit_learns_clusters(seed):
+    points, _ = blobs(seed)
+    expected = SklearnKMeans(4, n_init=100, tol=0, random_state=0).fit(points)
+    model = KMeans(4).fit(points)
+    assert model.inertia_ == pytest.approx(expected.inertia_)
+    assert adjusted_rand_score(model.labels_, expected.labels_) == 1
+
+
+def test_k_means_gives_no_more_clusters_than_distinct_points():
+    model = KMeans(4).fit(np.repeat([[0.0], [1.0]], [5, 3], axis=0))
+    assert model.labels_.tolist() == [0] * 5 + [1] * 3
+
+
+def test_classes_that_are_all_the_structure_need_one_axis_fewer_than_classes():
+    space = space_of(simulate()[0])
+    y = np.where(np.arange(90) % 10, -1, np.arange(90) // 30)
+    assert distances_on_needed_axes(space.kernel, space.principal(10).embedding_, y)[1] == 2
+
+
+@pytest.mark.parametrize("known", [(2, 12), (1, 8)])
+def test_a_contrast_past_the_leading_axes_is_called_without_favouring_the_larger_class(known):
+    counts, _ = simulate((30,) * 12, markers=3000, fst=0.15)
+    close, _ = simulate((40, 40), markers=3000, fst=0.03, seed=1)
+    space = space_of(np.vstack([close, counts]))
+    y = np.full(440, -1)
+    y[: known[0]], y[40 : 40 + known[1]] = 0, 1
+    distances, used = distances_on_needed_axes(space.kernel, space.principal(10).embedding_, y)
+    assert used is None
+    assert np.mean(distances[:80].argmin(axis=1) != np.arange(80) // 40) < 0.1
+
+
+def test_a_population_without_known_members_is_outside():
+    y = np.full(120, -1)
+    y[:4], y[40:44] = 0, 1
+    outside = far_from_every_class(space_of(simulate((40, 40, 40), 3000, fst=0.15)[0]), y)
+    assert outside.tolist() == [False] * 80 + [True] * 40

@@ -1,0 +1,3 @@
+from algorithms.work import keep_blas_serial
+
+keep_blas_serial()

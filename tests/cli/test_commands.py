@@ -1,0 +1,155 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from algorithms.genotypes.packed import NO_CALL
+from app.launch import launch
+from tests.support import first_of_each, ids_for, read_csv, simulate, write_bed, write_sheet
+
+MAIN = Path(__file__).parents[2] / "main.py"
+COUNTS, TRUTH = simulate(missing=0.02)
+KNOWN = first_of_each(TRUTH, 3)
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_bed(tmp_path, COUNTS, families=list(TRUTH))
+    write_sheet(tmp_path / "known.csv", KNOWN)
+
+
+def run(command):
+    assert launch([*command.split(), "--out", "out.csv"]) == 0
+    return read_csv(Path("out.csv"))
+
+
+def in_new_process(*arguments, **environment):
+    screenless = {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}
+    env = {key: value for key, value in os.environ.items() if key not in screenless} | environment
+    return subprocess.run([sys.executable, *arguments], env=env, capture_output=True, text=True)
+
+
+def test_export_writes_every_call_as_read():
+    rows = run("export toy.bed --labels known.csv")
+    assert list(rows[0])[:3] == ["sample", "label", "rs0"]
+    assert [row["label"] for row in rows] == KNOWN.tolist()
+    assert [
+        [int(cell or NO_CALL) for cell in list(row.values())[2:]] for row in rows
+    ] == COUNTS.tolist()
+
+
+@pytest.mark.parametrize(("options", "axes"), [("", 10), ("--method pca --dims 3", 3)])
+def test_project_writes_a_row_for_each_sample(options, axes):
+    rows = run(f"project toy.fam --labels known.csv {options}")
+    assert list(rows[0]) == ["sample", "label", *(f"axis{n + 1}" for n in range(axes))]
+    assert [row["sample"] for row in rows] == ids_for(90)
+
+
+@pytest.mark.parametrize("options", ["", "--method kernel-pca", "--classifier k-means"])
+def test_assign_calls_everyone(options):
+    rows = run(f"assign toy.bed --labels known.csv {options}")
+    assert list(rows[0]) == ["sample", "label", "call", "probability", "runner_up", "flag"]
+    assert [row["call"] for row in rows] == TRUTH.tolist()
+    assert all(row["runner_up"] not in ("", row["call"]) for row in rows)
+
+
+def test_labels_can_come_from_the_fam():
+    assert [row["label"] for row in run("export toy.bed --label-column fid")] == TRUTH.tolist()
+
+
+@pytest.mark.parametrize("command", ["project", "assign"])
+def test_a_sample_that_is_left_out_keeps_its_row_and_gets_a_note(command):
+    counts = COUNTS.copy()
+    counts[7] = NO_CALL
+    write_bed(Path(), counts)
+    rows = run(f"{command} toy.bed --labels known.csv")
+    *values, note = list(rows[7].values())[2:]
+    assert (rows[7]["sample"], set(values)) == ("s007", {""})
+    assert note.startswith("too few calls")
+    assert rows[8]["note"] == ""
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("assign toy.bed --out out.csv", "at least two classes"),
+        ("assign toy.bed --classifier k-means --clusters 91 --out out.csv", "90 samples"),
+        ("project gone.bed --out out.csv", "does not exist"),
+        ("project known.csv --out out.csv", "not a PLINK"),
+        ("project toy.bed --labels gone.csv --out out.csv", "No such file"),
+        ("project toy.bed --labels known.csv --label-column age --out out.csv", "FID, population"),
+        ("project toy.bed --maf 0.5 --call-rate 1 --out out.csv", "No usable markers"),
+        ("project toy.bed --out nowhere/out.csv", "does not exist"),
+        ("project toy.bed --out toy.fam", "is an input"),
+        ("assign toy.bed --labels known.csv --out ./known.csv", "is an input"),
+    ],
+)
+def test_a_refusal_is_one_message_and_changes_no_file(command, message, capsys):
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    assert launch(command.split()) == 1
+    assert message in capsys.readouterr().err.splitlines()[-1]
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "project toy.bed",
+        "project toy.bed --dims 0 --out o.csv",
+        "project toy.bed --maf nan --out o.csv",
+        "assign toy.bed --classifier auto --method pca --out o.csv",
+        "asign toy.bed --out o.csv",
+    ],
+)
+def test_wrong_usage_exits_with_2(command):
+    with pytest.raises(SystemExit, match="2"):
+        launch(command.split())
+
+
+def test_a_new_process_writes_the_same_bytes_and_loads_neither_qt_nor_scikit_learn():
+    run("project toy.bed --labels known.csv")
+    arguments = ["project", "toy.bed", "--labels", "known.csv", "--out", "again.csv"]
+    done = in_new_process("-X", "importtime", MAIN, *arguments)
+    assert Path("again.csv").read_bytes() == Path("out.csv").read_bytes()
+    assert "numba" in done.stderr
+    assert "PySide6" not in done.stderr
+    assert "sklearn" not in done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+@pytest.mark.parametrize("cause", ["no display", "apt-get install"])
+def test_without_a_window_the_example_says_why_and_writes_its_files(cause):
+    environment = {}
+    if cause != "no display":
+        Path("PySide6.py").write_text("raise ImportError('libEGL.so.1: cannot open')")
+        environment = {"QT_QPA_PLATFORM": "offscreen", "PYTHONPATH": str(Path.cwd())}
+    done = in_new_process(MAIN, "--example", **environment)
+    assert done.returncode == 0
+    assert cause in done.stderr
+    for name in ("projection.csv", "calls.csv"):
+        assert len(read_csv(Path("stratiscope-example", name))) == 270
+
+
+def test_awkward_bed_files_give_their_expected_answers(shared, capsys):
+    cases = [path.parent for path in (shared / "inputs").glob("*/*.bed")]
+    assert cases
+    for folder in cases:
+        expected = json.loads((folder / "expected.json").read_text())
+        labels = ["--labels", str(folder / expected["labels"])] if "labels" in expected else []
+        status = launch(["export", str(folder / expected["open"]), *labels, "--out", "out.csv"])
+        said = capsys.readouterr().err
+        if expected["outcome"] == "refuses":
+            assert status == 1
+            assert any(word in said for word in expected["message_mentions"])
+            continue
+        rows = read_csv(Path("out.csv"))
+        assert [row["sample"] for row in rows] == expected["samples"]
+        assert {r["sample"]: r["label"] for r in rows if r["label"]} == expected.get("known", {})
+        ours = np.array([[cell or "nan" for cell in list(r.values())[2:]] for r in rows], float)
+        for column, wanted in zip(ours.T, np.array(expected["matrix"], float).T, strict=True):
+            assert any(np.array_equal(c, wanted, equal_nan=True) for c in (column, 2 - column))

@@ -1,0 +1,97 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from algorithms.errors import InputError
+from app.formats.readers import read_dataset
+from app.formats.sheet import read_sheet
+from tests.support import dataset_of, write_bed
+
+COUNTS = np.zeros((4, 2), np.uint8)
+DATASET = dataset_of(COUNTS)
+CLEAN = "sample,population\ns002,Río Sur\ns000,Han\ns001,Han\n"
+LABELS = ("Han", "Han", "Río Sur", "")
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, dataset=DATASET):
+        path = tmp_path / "sheet.csv"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return read_sheet(path, dataset)
+
+    return read
+
+
+def labels(sheet):
+    return sheet.columns[sheet.label_column]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252")),
+        *(CLEAN.replace(",", separator) for separator in ("\t", ";", " , ", "|")),
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("\n", ",,\n,,,\n"),
+        CLEAN.replace("s00", "S00"),
+        CLEAN.replace("s001,Han", "s001,han"),
+        CLEAN + "s003,NA\n",
+        CLEAN + "s003\n",
+        CLEAN + "s000,Han\n",
+        "Samples, spring survey\n\n" + CLEAN,
+        "sep=;\n" + CLEAN.replace(",", ";"),
+        CLEAN.split("\n", 1)[1],
+        "s999,Dai\n" + CLEAN.split("\n", 1)[1],
+        's002   "Río Sur"\n  s000 Han \ns001\tHan\n',
+        "pop,id\nRío Sur,s002\nHan,s000\nHan,s001\n",
+        "id,sex,super_pop,Pop\ns002,f,x,Río Sur\ns000,m,x,Han\ns001,f,x,Han\n",
+        '"id","origin"\n"1","s002","Río Sur"\n"2","s000","Han"\n"3","s001","Han"\n',
+        '"origin"\n"s002","Río Sur"\n"s000","Han"\n"s001","Han"\n',
+        "s002\ts002\tRío Sur\ns000\ts000\tHan\ns001\ts001\tHan\n",
+    ],
+)
+def test_a_sheet_as_people_save_it_gives_the_clean_result(read, content):
+    assert labels(read(content)) == LABELS
+
+
+def test_unmatched_ids_are_listed_both_ways(read):
+    sheet = read(CLEAN + "s777,Dai\n")
+    assert (sheet.not_in_data, sheet.not_in_sheet) == (["s777"], ["s003"])
+
+
+def test_row_numbers_are_not_taken_for_numeric_ids(read):
+    dataset = replace(DATASET, sample_ids=("1", "2", "3", "4"))
+    assert labels(read(",id,pop\n1,4,a\n2,3,b\n3,9,c\n4,1,d\n", dataset)) == ("d", "", "b", "a")
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["FID IID pop\nb 1 y\na 1 x\na 2 z\n", "b 1 y\na 1 x\na 2 z\n", "b_1,y\na_1,x\n2,z\n1,w\n"],
+)
+def test_repeated_ids_join_with_their_family(tmp_path, read, content):
+    dataset = read_dataset(write_bed(tmp_path, COUNTS, list("1213"), families=list("aabb")))
+    assert labels(read(content, dataset)) == ("x", "z", "y", "")
+
+
+def test_a_guarded_formula_reads_back_as_its_text(read):
+    assert labels(read("s000,'=SUM(A1)\ns001,'plain\n"))[:2] == ("=SUM(A1)", "'plain")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("sample,population\nx1,Han\n", "No id in sheet.csv matches.*s000.*x1"),
+        (CLEAN + "s000,Dai\n", "duplicate rows for s000"),
+        (CLEAN + "s003,Bantu, Kenya\n", "row of s003 has 3 cells"),
+        ("s000\ns001\n", "no labels"),
+        ("\n\n", "empty"),
+        (bytes(range(256)) * 4, "not a text file"),
+    ],
+)
+def test_a_sheet_that_cannot_be_used_is_refused_with_its_cause(read, content, message):
+    with pytest.raises(InputError, match=message):
+        read(content)

@@ -1,0 +1,134 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QMessageBox
+
+from app.study import live
+from tests.support import read_csv, write_sheet
+
+
+@pytest.fixture
+def labelled(opened):
+    opened.lasso(np.arange(40))
+    opened.press(Qt.Key.Key_N)
+    return opened
+
+
+def test_a_bad_file_or_sheet_gives_a_message_and_keeps_the_work(labelled, bed, tmp_path):
+    study = labelled.study
+    for suffix in (".bed", ".bim", ".fam"):
+        content = bed.with_suffix(suffix).read_bytes()
+        (tmp_path / f"cut{suffix}").write_bytes(content[:-5] if suffix == ".bed" else content)
+    labelled.open(tmp_path / "cut.bed")
+    assert "truncated" in labelled.window.dataset.message.text()
+    labelled.window.files.import_sheet(write_sheet(tmp_path / "s.csv", ["A"], ["nobody"]))
+    labelled.settle()
+    assert "No id" in labelled.window.labeling.message.text()
+    assert labelled.study is study
+    assert labelled.controller.current
+
+
+def test_filters_that_drop_everything_give_a_message_and_can_be_undone(labelled):
+    window = labelled.window
+    window.dataset.filters.controls["maf"].setValue(0.5)
+    window.dataset.filters.controls["call_rate"].setValue(1)
+    labelled.settle()
+    assert "No usable markers" in window.dataset.message.text()
+    assert not window.plots.live.scatter.isVisible()
+    labelled.click_tool("Undo")
+    labelled.click_tool("Undo")
+    assert window.dataset.message.isHidden()
+    assert window.plots.live.scatter.isVisible()
+    assert labelled.study.labels.known.sum() == 40
+
+
+def test_one_class_says_why_there_are_no_calls(labelled, tmp_path):
+    assert "at least two classes" in labelled.window.results.footnote.text()
+    labelled.export("Calls", tmp_path / "calls.csv")
+    assert "at least two classes" in labelled.window.results.message.text()
+    assert not (tmp_path / "calls.csv").exists()
+
+
+def test_closing_asks_about_unsaved_labels_and_saves_them(labelled, tmp_path):
+    window = labelled.window
+    window.close()
+    labelled.answer("Cancel")
+    assert window.isVisible()
+    window.close()
+    labelled.answer("Save")
+    labelled.give_file(tmp_path / "mine.csv")
+    assert not window.isVisible()
+    assert sum(row["origin"] == "drawn" for row in read_csv(tmp_path / "mine.csv")) == 40
+
+
+def test_opening_other_data_asks_first(labelled):
+    labelled.open(None)
+    labelled.answer("Cancel")
+    assert labelled.study.dataset.name == "toy"
+    labelled.open(None)
+    labelled.answer("Discard")
+    assert labelled.study.dataset.name == "Simulated example"
+    assert labelled.controller.current.scorings
+    labelled.open(None)
+    assert labelled.dialog(QMessageBox) is None
+
+
+def test_dropped_data_and_sheet_open_together(user, bed, truth_sheet):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path) for path in (truth_sheet, bed)])
+    keys = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    user.window.dropEvent(QDropEvent(QPointF(9, 9), Qt.DropAction.CopyAction, data, *keys))
+    user.settle()
+    assert user.study.truth_name == "population"
+    assert user.window.files.recent() == [bed.resolve()]
+
+
+def test_the_method_panel_refits_and_shows_only_what_applies(opened):
+    panel = opened.window.method
+    opened.choose(panel.method, "PCA")
+    assert opened.window.plots.live.scatter.getAxis("bottom").labelText.startswith("PC 1 (")
+    assert panel.classifier.currentText() == "Nearest mean"
+    assert not panel.forms[0].controls["neighbours"].isVisible()
+    opened.choose(panel.classifier, "k-means")
+    panel.forms[1].controls["clusters"].setValue(3)
+    opened.settle()
+    assert np.bincount(opened.controller.current.calls.best).tolist() == [40, 40, 40]
+
+
+def test_cancel_stops_the_work_and_f5_resumes_it(opened, monkeypatch):
+    def endless(analysis, study, progress):
+        while True:
+            progress("Fitting", 0.5)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(live, "refit", endless)
+        opened.window.method.forms[0].controls["neighbours"].setValue(5)
+        opened.qtbot.waitUntil(opened.window.status.cancel.isVisible)
+        opened.click(opened.window.status.cancel)
+    assert opened.controller.halted
+    opened.press(Qt.Key.Key_F5)
+    assert opened.controller.current
+
+
+def test_a_burst_of_changes_ends_on_the_newest_result(opened):
+    controls = opened.window.method.forms[0].controls
+    for value in range(2, 14):
+        controls["neighbours" if value % 3 else "dims"].setValue(value)
+    opened.settle()
+    assert opened.controller.outcome.study.recipe == opened.study.recipe
+    assert opened.window.plots.fixed.axis_boxes[0].maximum() == 12
+
+
+def test_every_control_has_a_tooltip_and_the_window_fits_a_small_screen(user):
+    user.open(None)
+    window = user.window
+    panels = (window.dataset, window.labeling, window.method, window.plots)
+    kinds = (QAbstractButton, QAbstractSpinBox, QComboBox)
+    controls = [child for panel in panels for kind in kinds for child in panel.findChildren(kind)]
+    assert len(controls) > 20
+    assert [control for control in controls if not control.toolTip()] == []
+    assert window.minimumSizeHint().width() <= 1366
+    assert window.minimumSizeHint().height() <= 700
+    for panel in panels[:3]:
+        assert panel.width() <= panel.area.viewport().width()

@@ -1,0 +1,136 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from algorithms.errors import InputError
+from algorithms.genotypes.packed import NO_CALL
+from app.study import spaces
+from app.study.analysis import Analysis
+from app.study.methods import CLASSIFIERS, METHODS
+from app.study.recipe import Recipe
+from tests.reference import dense
+from tests.support import as_floats, called, dataset_of, first_of_each, labels_of, simulate
+
+
+def separation(points, groups):
+    """The share of the points' variance that lies between groups."""
+    within = sum(points[groups == g].var(axis=0).sum() * np.mean(groups == g) for g in set(groups))
+    return 1 - within / points.var(axis=0).sum()
+
+
+def test_the_whole_route_equals_the_dense_twins():
+    counts, truth = simulate((50, 40, 30), missing=0.05)
+    labels = labels_of(first_of_each(truth, 4))
+    recipe = Recipe().with_settings(maf=0)
+    floats = as_floats(counts)
+    floats = floats[:, np.nanstd(floats, axis=0) > 0]
+    expected = dense.llda(dense.centred_kernel(dense.gram(floats)), labels.y)
+    dense.assert_same_axes(Analysis(dataset_of(counts)).project(labels, recipe).axes, expected)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_24_samples_from_two_distant_populations_are_assigned_without_error(seed):
+    counts, truth = simulate((12, 12), markers=3000, fst=0.1, seed=seed)
+    calls = Analysis(dataset_of(counts)).assign(labels_of(first_of_each(truth, 2)), Recipe())
+    np.testing.assert_array_equal(called(calls), truth)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_samples_with_half_their_calls_missing_stay_in_their_cluster(method):
+    counts, truth = simulate((60, 60), markers=6000, fst=0.1)
+    gappy = np.arange(120) % 6 == 5
+    counts[gappy[:, None] & (np.random.default_rng(0).random(counts.shape) < 0.5)] = NO_CALL
+    labels, recipe = labels_of(first_of_each(truth, 3)), Recipe().with_method(method)
+    first = Analysis(dataset_of(counts)).project(labels, recipe).axes[:, 0]
+    for name in "AB":
+        ratio = first[gappy & (truth == name)].mean() / first[~gappy & (truth == name)].mean()
+        assert ratio == pytest.approx(1, abs=0.06)  # Filling with the mean gives 0.5.
+
+
+@pytest.mark.parametrize("share", [0.6, 1])
+def test_shuffled_labels_cannot_fake_the_default_plot(share):
+    counts, truth = simulate((40, 40, 40), markers=4000, fst=0.01)
+    rng = np.random.default_rng(0)
+    labels = labels_of(np.where(rng.random(120) < share, rng.permutation(truth), ""))
+    analysis = Analysis(dataset_of(counts))
+
+    def shown(recipe):
+        projection = analysis.project(labels, recipe)
+        assert projection.notes
+        return projection.axes[labels.known][:, projection.view]
+
+    assert separation(shown(Recipe()), labels.y[labels.known]) < 0.1
+    assert separation(shown(Recipe().with_method("llda")), labels.y[labels.known]) > 0.9
+
+
+def test_a_label_change_recomputes_no_gram_matrix_and_no_kernel_pca():
+    counts, truth = simulate()
+    analysis, stages = Analysis(dataset_of(counts)), set()
+    analysis.assign(labels_of(first_of_each(truth, 2)), Recipe())
+    analysis.assign(labels_of(first_of_each(truth, 3)), Recipe(), lambda s, _: stages.add(s))
+    assert stages == {"Fitting the discriminant"}
+
+
+def test_cached_results_follow_every_setting():
+    counts, truth = simulate()
+    labels, shared = labels_of(first_of_each(truth, 3)), Analysis(dataset_of(counts))
+    seen = set()
+    for change in ({}, {"maf": 0.2}, {"degree": 1}, {"neighbours": 3}, {"known_weight": 1}):
+        recipe = Recipe().with_settings(**change)
+        axes = shared.project(labels, recipe).axes
+        np.testing.assert_array_equal(axes, Analysis(shared.dataset).project(labels, recipe).axes)
+        seen.add(axes.tobytes())
+    assert len(seen) == 5
+
+
+@pytest.mark.parametrize("classifier", CLASSIFIERS)
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("sizes", [(1, 1), (2, 1), (3, 3), (40, 40)])
+def test_one_known_sample_a_class_and_more_axes_than_samples(sizes, method, classifier):
+    counts, truth = simulate(sizes, fst=0.2)
+    labels, analysis = labels_of(first_of_each(truth, 1)), Analysis(dataset_of(counts))
+    recipe = Recipe().with_classifier(classifier).with_method(method).with_settings(dims=100)
+    projection = analysis.project(labels, recipe)
+    assert projection.axes.shape == (len(truth), len(truth) - 1)
+    assert f"only {len(truth) - 1} of the 100" in projection.notes[-1]
+    np.testing.assert_array_equal(called(analysis.assign(labels, recipe)), truth)
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("markers", [1, 2])
+def test_many_samples_on_very_few_markers(method, markers):
+    counts = np.repeat([[0, 2], [2, 0]], 60, axis=0).astype(np.uint8)[:, :markers]
+    truth = np.repeat(["A", "B"], 60)
+    labels, recipe = labels_of(first_of_each(truth, 2)), Recipe().with_method(method)
+    analysis = Analysis(dataset_of(counts))
+    assert analysis.project(labels, recipe).axes.shape == (120, 1)
+    np.testing.assert_array_equal(called(analysis.assign(labels, recipe)), truth)
+
+
+def test_one_class_gives_a_projection_but_no_calls():
+    counts, _ = simulate()
+    labels, analysis = labels_of(["A"] * 5 + [""] * 85), Analysis(dataset_of(counts))
+    assert analysis.project(labels, Recipe()).steered
+    with pytest.raises(InputError, match="at least two classes"):
+        analysis.assign(labels, Recipe())
+
+
+def test_k_means_names_clusters_from_known_labels_only():
+    counts, _ = simulate((40, 30, 20))
+    recipe = Recipe().with_classifier("k-means").with_settings(clusters=3)
+    calls = Analysis(dataset_of(counts)).assign(labels_of([""] * 88 + ["C"] * 2), recipe)
+    assert called(calls).tolist() == ["Cluster 1"] * 40 + ["Cluster 2"] * 30 + ["C"] * 20
+
+
+def test_sex_chromosomes_are_dropped_unless_asked_for():
+    dataset = replace(dataset_of(simulate()[0]), off_autosomes=np.arange(1500) < 500)
+    analysis = Analysis(dataset)
+    assert analysis.filtering(Recipe()).n_markers <= 1000
+    assert analysis.filtering(Recipe().with_settings(sex_chromosomes=True)).n_markers > 1400
+
+
+def test_more_samples_than_memory_holds_are_refused_before_any_work(monkeypatch):
+    monkeypatch.setattr(spaces, "count_gram", None)
+    with pytest.raises(InputError, match=r"1,000,000 samples need about .* GB"):
+        Analysis(dataset_of(np.zeros((1_000_000, 1), np.uint8))).filtering(Recipe())

@@ -1,0 +1,54 @@
+"""The product's promises, on real genotypes."""
+
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+
+from algorithms.genotypes.packed import NO_CALL
+from app.study.analysis import Analysis
+from app.study.labels import Labels
+from app.study.recipe import Recipe
+from tests.benchmarks.accuracy import han_and_japanese, two_continents
+from tests.support import called, dataset_of, draw_known, public_set
+
+
+def test_pca_agrees_with_plink2(shared, tmp_path):
+    if not shutil.which("plink2"):
+        pytest.skip("plink2 is not installed")
+    dataset, _ = public_set(shared, "kg_phase3")
+    prefix = dataset.sources[0].with_suffix("")
+    command = ["plink2", "--bfile", prefix, "--maf", "0.01", "--pca", "--out", tmp_path / "p"]
+    subprocess.run(command, check=True, capture_output=True)
+    theirs = np.loadtxt(tmp_path / "p.eigenvec", usecols=range(2, 7))
+    ours = Analysis(dataset).project(Labels.none(2504), Recipe().with_method("pca")).axes
+    for axis in range(5):
+        assert abs(np.corrcoef(ours[:, axis], theirs[:, axis])[0, 1]) >= 0.999
+
+
+@pytest.mark.parametrize(("low", "high"), [(2, 4), (5, 5)])
+def test_han_and_japanese_are_told_apart_in_a_worldwide_panel(shared, low, high):
+    errors = han_and_japanese(shared, low, high, draws=100)
+    assert errors["calls"] < 15
+    assert errors["plotted axes"] < errors["first two axes"] / 2
+
+
+def test_24_samples_from_two_continents_are_assigned_without_error(shared):
+    assert two_continents(shared, draws=50) == 0
+
+
+def test_samples_with_half_their_calls_missing_stay_in_their_cluster(shared):
+    dataset, columns = public_set(shared, "hgdp")
+    region, rng = columns["region"], np.random.default_rng(0)
+    counts = dataset.genotypes.unpack(slice(None))
+    thinned, gappy = counts.copy(), rng.random(898) < 0.1
+    thinned[gappy[:, None] & (rng.random(counts.shape) < 0.5)] = NO_CALL
+    labels = draw_known(region, np.unique(region), 5, 5, rng)
+    whole, half = Analysis(dataset_of(counts)), Analysis(dataset_of(thinned))
+    before, after = (
+        analysis.project(labels, Recipe()).axes[gappy, :2] for analysis in (whole, half)
+    )
+    np.testing.assert_allclose((before * after).sum(axis=0) / (before**2).sum(axis=0), 1, atol=0.02)
+    same = called(whole.assign(labels, Recipe())) == called(half.assign(labels, Recipe()))
+    assert same[gappy].mean() > 0.95

@@ -1,0 +1,113 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from algorithms.errors import InputError
+from algorithms.work import silent
+from app.formats.sheet import read_sheet
+from app.study import live
+from app.study.analysis import Analysis
+from app.study.colouring import groups_for, styled
+from app.study.exports import export_labels
+from app.study.labels import Origin
+from app.study.study import Study
+from tests.support import first_of_each, labels_of, simulate, study_of, write_sheet
+
+COUNTS, TRUTH = simulate((10, 10, 10))
+
+
+@pytest.fixture
+def study():
+    return study_of(COUNTS, TRUTH)
+
+
+def draw(study, samples, name):
+    chosen = np.isin(np.arange(30), samples)
+    return study.selecting(chosen, Origin.DRAWN).labelling_selection(name)
+
+
+def outcome_of(study):
+    return list(live.refit(Analysis(study.dataset), study, silent))[-1]
+
+
+def test_renaming_to_another_class_merges_and_deleting_frees(study):
+    study = draw(draw(draw(study, [0], "one"), [1], "two"), [2], "three")
+    assert study.renaming("one", " THREE ").labels.column[:4] == ("three", "two", "three", "")
+    assert study.labels.without_class("two").column[:3] == ("one", "", "three")
+
+
+def test_a_class_cannot_take_a_name_that_a_sheet_would_lose(study):
+    with pytest.raises(InputError, match="means unknown"):
+        draw(study, [0], "one").renaming("one", "NA")
+
+
+def test_a_sheet_is_truth_if_it_labels_nearly_everyone_and_else_known(study, tmp_path):
+    def imported(labels):
+        sheet = read_sheet(write_sheet(tmp_path / "s.csv", labels), study.dataset)
+        return Study.of(study.dataset).importing(sheet)[0]
+
+    full, few = imported(TRUTH), imported(first_of_each(TRUTH, 2))
+    assert (full.truth, full.labels.known.sum()) == (tuple(TRUTH), 0)
+    assert (few.truth, few.labels.known.sum()) == (None, 6)
+
+
+def test_revealing_again_draws_anew_and_keeps_drawn_labels(study):
+    once = draw(study, [0], "mine").revealing(3, draw=1)
+    twice = once.revealing(3, draw=2)
+    assert once.labels.column != twice.labels.column
+    assert twice.labels.column[0] == "mine"
+    assert twice.labels.members("B").sum() == 3
+    assert study.revealing(99).labels.sizes.tolist() == [9, 9, 9]
+
+
+def test_saved_labels_come_back_with_their_origin_even_if_everyone_is_known(study, tmp_path):
+    saved = draw(study.with_known_column("population"), [0, 1], "=p<0.05")
+    export_labels(saved, tmp_path / "labels.csv")
+    back, _ = study.importing(read_sheet(tmp_path / "labels.csv", study.dataset))
+    assert back.labels.column == saved.labels.column
+    np.testing.assert_array_equal(back.labels.origin, saved.labels.origin)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "found"), [("S003", [3]), ("02", [2, *range(20, 30)]), ("s0?5", [5, 15, 25])]
+)
+def test_search(study, pattern, found):
+    assert np.flatnonzero(study.matching(pattern)).tolist() == found
+
+
+def test_errors_count_unlabelled_members_of_known_classes(study):
+    truth = TRUTH.copy()
+    truth[5] = "B"
+    study = replace(study, columns={"population": tuple(truth)})
+    scoring = outcome_of(draw(draw(study, [0, 1], "left"), [10, 11], "B")).scorings[0]
+    assert (scoring.unlabelled.wrong, scoring.unlabelled.scored) == (1, 16)
+    assert (scoring.with_known.wrong, scoring.with_known.scored) == (1, 20)
+    assert (scoring.unscored, scoring.meanings) == (10, ("A", "B"))
+    assert scoring.confusion.tolist() == [[7, 0], [1, 8]]
+    assert np.flatnonzero(scoring.wrong).tolist() == [5]
+
+
+@pytest.mark.parametrize("classifier", ["auto", "k-means"])
+def test_the_truth_of_unlabelled_samples_changes_no_call_and_no_meaning(study, classifier):
+    labels = labels_of(np.char.lower(first_of_each(TRUTH, 2)))
+    study = replace(study, labels=labels, recipe=study.recipe.with_classifier(classifier))
+    rotated = tuple(np.where(labels.known, TRUTH, np.roll(TRUTH, 10)))
+    honest, misled = outcome_of(study), outcome_of(replace(study, columns={"population": rotated}))
+    np.testing.assert_array_equal(honest.projection.axes, misled.projection.axes)
+    np.testing.assert_array_equal(honest.calls.best, misled.calls.best)
+    assert [o.scorings[0].unlabelled.percent for o in (honest, misled)] == [0, 100]
+
+
+def test_a_class_looks_like_the_true_class_of_its_name_and_unlike_other_classes(study):
+    study = styled(study.coloured_by("population"))
+    styles = styled(draw(draw(study, [0], "mine"), [25], "C")).look.styles
+    assert styles["C"] == study.look.styles["C"] != styles["mine"]
+
+
+def test_a_column_of_numbers_is_coloured_by_range(study):
+    ages = ("", *map(str, range(1, 30)))
+    study = replace(study, columns={"age": ages}, truth_name=None).coloured_by("age")
+    groups = groups_for(study, None)
+    assert groups.ordered
+    assert groups.codes[[0, 1, 15, 29]].tolist() == [-1, 0, 4, 8]
