@@ -1,5 +1,7 @@
 """Choose between the window and the command line, and import only what that one needs."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 
@@ -8,6 +10,10 @@ from algorithms.work import keep_blas_serial
 
 def launch(arguments: Sequence[str]) -> int:
     keep_blas_serial()
+    # The libraries make some 400,000 lasting objects. Searching them for garbage, on import and
+    # again on exit, would take a quarter of a short run.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     from app.cli.options import parse
 
     options = parse(arguments)
