@@ -94,7 +94,7 @@ def _read_fam(fam: Path) -> list[Column]:
                 f"{fam.name}, line {number}: {len(cells)} columns instead of {expected} "
                 "(family, id, father, mother, sex, phenotype)."
             )
-        rows.append(cells)
+        rows.append([cell.strip('"') for cell in cells])  # R quotes what it writes.
     if not rows:
         raise InputError(f"{fam.name} is empty: it lists no samples.")
     return list(zip(*rows, strict=True))
@@ -137,7 +137,7 @@ def _read_bim(bim: Path, progress: Progress) -> NDArray[Any]:
 
 
 def _parse_bim(lines: list[str]) -> NDArray[Any]:
-    return np.loadtxt(lines, _BIM_FIELDS, comments=None, ndmin=1)
+    return np.loadtxt(lines, _BIM_FIELDS, comments=None, quotechar='"', ndmin=1)
 
 
 def _first_bad_line(lines: list[str]) -> int:

@@ -7,6 +7,7 @@ those under which the most samples match.
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -38,14 +39,13 @@ class Sheet:
     def label_column(self) -> str:
         """The column named like a label, else the first after the id."""
         words = {name: re.findall(r"[a-z]+", name.lower()) for name in self.columns}
-        filled = [name for name, column in self.columns.items() if any(column)]
         for alone in (True, False):
             for heading in _LABEL_HEADINGS:
-                for name in filled:
+                for name in self.columns:
                     named = {heading, f"{heading}s"}.intersection(words[name])
                     if named and (len(words[name]) == 1 or not alone):
                         return name
-        return next(iter(filled or self.columns))
+        return next(iter(self.columns))
 
     @property
     def notes(self) -> list[str]:
@@ -61,7 +61,7 @@ def read_sheet(path: Path, dataset: Dataset) -> Sheet:
         raise InputError(f"{path.name} is a workbook. Save the sheet as CSV.")
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path.name} is too large for a sample sheet: the limit is 50 MB.")
-    tables = list(_tables(read_text(path)))
+    tables = list(_tables(unicodedata.normalize("NFC", read_text(path)).replace("\0", "")))
     if not tables:
         raise InputError(f"{path.name} is empty, or is not a table.")
     index = IdIndex(dataset)
