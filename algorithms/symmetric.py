@@ -31,8 +31,8 @@ def mirror_lower(matrix: Floats, *, average: bool = False) -> None:
     for_row_blocks(mirror, len(matrix))
 
 
-def centre(matrix: Floats) -> None:
-    """Turn inner products into those of the same points with their mean taken off."""
+def centre(matrix: Floats) -> Floats:
+    """Take the points' mean out of their inner products, and return the old row means."""
     means = np.concatenate(for_row_blocks(lambda rows: matrix[rows].mean(axis=1), len(matrix)))
     offset = means - means.mean() / 2
 
@@ -40,3 +40,4 @@ def centre(matrix: Floats) -> None:
         matrix[rows] -= offset[rows, None] + offset
 
     for_row_blocks(subtract, len(matrix))
+    return means

@@ -1,13 +1,18 @@
 """Progress, cancelling, and the map that spreads blocks over the cores."""
 
 import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections import deque
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import closing
 from functools import cache
+from threading import current_thread
 from typing import TypeVar
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
+
+_POOL = "block"
 
 # Called with a stage's name and the share of it that is done, if known. It raises to cancel.
 Progress = Callable[[str, float | None], None]
@@ -30,8 +35,11 @@ def keep_blas_serial() -> None:
 @cache
 def executor() -> ThreadPoolExecutor:
     """The process's pool, with a thread for each core that it may use."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return ThreadPoolExecutor(cores, thread_name_prefix="block")
+    return ThreadPoolExecutor(_cores(), thread_name_prefix=_POOL)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def spans(total: int, size: int) -> list[slice]:
@@ -46,19 +54,34 @@ def map_blocks(
     stage: str = "",
 ) -> list[Outcome]:
     """Run `task` on every block, in parallel, and return the outcomes in order."""
-    if len(blocks) == 1:
-        progress(stage, 0.0)
-        return [task(blocks[0])]
-    futures = [executor().submit(task, block) for block in blocks]
+    outcomes: list[Outcome] = []
+    progress(stage, 0.0)
+    with closing(stream_blocks(task, blocks, ahead=len(blocks))) as stream:
+        for outcome in stream:
+            outcomes.append(outcome)
+            progress(stage, len(outcomes) / len(blocks))
+    return outcomes
+
+
+def stream_blocks(
+    task: Callable[[Item], Outcome], blocks: Sequence[Item], ahead: int = 0
+) -> Generator[Outcome, None, None]:
+    """Yield the outcomes in order. By default few are queued, so other work gets its turn."""
+    # A task that waited for tasks of its own could leave no thread to run them.
+    if len(blocks) == 1 or current_thread().name.startswith(_POOL):
+        yield from map(task, blocks)
+        return
+    queued: deque[Future[Outcome]] = deque()
     try:
-        outcomes = []
-        for index, future in enumerate(futures):
-            progress(stage, index / len(futures))
-            outcomes.append(future.result())
-        return outcomes
+        for block in blocks:
+            queued.append(executor().submit(task, block))
+            if len(queued) > (ahead or 2 * _cores()):
+                yield queued.popleft().result()
+        while queued:
+            yield queued.popleft().result()
     finally:
         # After a cancel, no task may go on writing to its caller's arrays.
-        wait([future for future in futures if not future.cancel()])
+        wait([future for future in queued if not future.cancel()])
 
 
 def part_of(progress: Progress, start: float, share: float) -> Progress:

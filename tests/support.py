@@ -83,7 +83,7 @@ def draw_known(truth, names, low, high, rng):
 
 
 def labels_of(column):
-    return Labels.none(len(column)).with_column(tuple(map(str, column)))
+    return Labels.of(tuple(map(str, column)))
 
 
 def study_of(counts, truth):

@@ -8,7 +8,7 @@ from algorithms.arrays import Floats, Ints
 from algorithms.compiled import compiled
 from algorithms.work import Progress, map_blocks, silent, spans
 
-_STARTS_PER_TASK = 5
+_WORK_PER_TASK = 5_000_000
 _MAX_ROUNDS = 300
 
 
@@ -27,27 +27,35 @@ class KMeans:
         self.n_starts = n_starts
         self.seed = seed
 
-    def fit(self, points: Floats, progress: Progress = silent) -> Self:
+    def fit(self, points: Floats, seeds: Floats | None = None, progress: Progress = silent) -> Self:
+        """Every start has its first centres at `seeds`, and draws the others."""
         columns = np.array(points.T, order="C")  # So that the inner loops run over samples.
-        draws = np.random.default_rng(self.seed).random((self.n_starts, self.n_clusters))
-
-        def run(start_draws: Floats) -> tuple[float, Floats]:
-            distances = np.empty((self.n_clusters, len(points)))
-            centres = np.empty((self.n_clusters, len(columns)))
-            _seed(columns, start_draws, centres, distances)
-            return _improve(columns, centres, distances), distances
-
-        def best_of(starts: slice) -> tuple[float, Floats]:
-            return min(map(run, draws[starts]), key=lambda outcome: outcome[0])
-
-        tasks = spans(self.n_starts, _STARTS_PER_TASK)
-        outcomes = map_blocks(best_of, tasks, progress, "Clustering")
+        given = np.array(points[:0] if seeds is None else seeds, order="C")
+        n_starts = self.n_starts if len(given) < self.n_clusters else 1
+        draws = np.random.default_rng(self.seed).random((n_starts, self.n_clusters))
+        tasks = spans(n_starts, max(1, _WORK_PER_TASK // (points.size * self.n_clusters)))
+        outcomes = map_blocks(
+            lambda starts: _best_start(columns, given, draws[starts]), tasks, progress, "Clustering"
+        )
         self.inertia_, distances = min(outcomes, key=lambda outcome: outcome[0])
         sizes = np.bincount(distances.argmin(axis=0))
         largest_first = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
         self.distances_: Floats = distances[largest_first].T
         self.labels_: Ints = self.distances_.argmin(axis=1)
         return self
+
+
+@compiled
+def _best_start(columns: Floats, given: Floats, draws: Floats) -> tuple[float, Floats]:
+    n_clusters, n = draws.shape[1], columns.shape[1]
+    centres = np.empty((n_clusters, len(columns)))
+    distances, best, least = np.empty((n_clusters, n)), np.empty((n_clusters, n)), np.inf
+    for start in range(len(draws)):
+        _seed(columns, given, draws[start], centres, distances)
+        inertia = _improve(columns, centres, distances)
+        if inertia < least:
+            least, best, distances = inertia, distances, best
+    return least, best
 
 
 @compiled
@@ -61,7 +69,9 @@ def _measure(columns: Floats, centre: Floats, distances: Floats) -> None:
 
 
 @compiled
-def _seed(columns: Floats, draws: Floats, centres: Floats, distances: Floats) -> None:
+def _seed(
+    columns: Floats, given: Floats, draws: Floats, centres: Floats, distances: Floats
+) -> None:
     """Draw each centre with a chance in proportion to its squared distance from those before."""
     n = columns.shape[1]
     chance = np.ones(n)
@@ -71,7 +81,9 @@ def _seed(columns: Floats, draws: Floats, centres: Floats, distances: Floats) ->
             left -= chance[chosen]
             chosen += 1
         for axis in range(len(columns)):
-            centres[cluster, axis] = columns[axis, chosen]
+            centres[cluster, axis] = (
+                given[cluster, axis] if cluster < len(given) else columns[axis, chosen]
+            )
         _measure(columns, centres[cluster], distances[cluster])
         for sample in range(n):
             if cluster == 0 or distances[cluster, sample] < chance[sample]:

@@ -4,22 +4,16 @@ from typing import Self
 
 import numpy as np
 
-from algorithms.arrays import UNKNOWN, Floats, Ints
-
-
-def class_averager(y: Ints) -> tuple[Ints, Floats]:
-    """The known classes, and the matrix, (classes, n), that averages over each."""
-    classes = np.unique(y[y != UNKNOWN])
-    members = y == classes[:, None]
-    return classes, members / members.sum(axis=1, keepdims=True)
+from algorithms.arrays import Floats, Ints
+from algorithms.membership import Target, class_averager, known_classes
 
 
 class NearestMean:
     """Call each sample by the nearest mean of known samples."""
 
-    def fit(self, points: Floats, y: Ints) -> Self:
-        self.classes_, averager = class_averager(y)
-        self.means_ = averager @ points
+    def fit(self, points: Floats, y: Target) -> Self:
+        self.classes_ = known_classes(y)
+        self.means_ = class_averager(y) @ points
         return self
 
     def distances(self, points: Floats) -> Floats:

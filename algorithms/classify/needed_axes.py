@@ -6,21 +6,23 @@ structure there is: the contrast of two close populations in a worldwide panel l
 
 import numpy as np
 
-from algorithms.arrays import UNKNOWN, Floats, Ints
-from algorithms.classify.nearest_mean import NearestMean, class_averager
+from algorithms.arrays import Floats
+from algorithms.classify.nearest_mean import NearestMean
+from algorithms.membership import Target, class_averager, is_known
 
 _ENOUGH = 0.5  # The share of each contrast that the axes must hold.
 _TAIL_WEIGHT = 0.2  # The axes after the leading ones are mostly noise, so they count for less.
-_STAND_IN_NEIGHBOUR = 3  # Not the very nearest sample, which may be a relative.
+_NEIGHBOURS = 7
+_RELATED = 0.7  # Of the usual squared distance; a parent and child lie at 0.5.
 
 
-def distances_on_needed_axes(kernel: Floats, axes: Floats, y: Ints) -> tuple[Floats, int | None]:
+def distances_on_needed_axes(kernel: Floats, axes: Floats, y: Target) -> tuple[Floats, int | None]:
     """Distances to the class means, (n, classes), and the number of axes used: None for all.
 
     Uses the fewest of `axes`, but at least k - 1, that hold half of the squared distance between
     every two class means. If they do not, all of the kernel's scores are used.
     """
-    everywhere, contrasts = _on_all_scores(kernel, y)
+    everywhere, contrasts = _on_all_scores(kernel, axes, y)
     means = NearestMean().fit(axes, y).means_
     one, other = np.triu_indices(len(means), 1)
     held = ((means[one] - means[other]) ** 2).cumsum(axis=1)
@@ -36,26 +38,36 @@ def distances_on_needed_axes(kernel: Floats, axes: Floats, y: Ints) -> tuple[Flo
     return distances, count
 
 
-def _on_all_scores(kernel: Floats, y: Ints) -> tuple[Floats, Floats]:
+def _on_all_scores(kernel: Floats, axes: Floats, y: Target) -> tuple[Floats, Floats]:
     """Squared distances from samples to class means, and between means, without their bias.
 
     Over all scores, a mean of few samples is far from everything by its sampling variance, which
-    would send every sample to the class with the most known members. That variance is taken off.
+    would send every sample to the class with the most known members. That variance sits in each
+    member's similarity to itself, so a mean's squared length is taken from other pairs alone.
     """
-    known = np.flatnonzero(y != UNKNOWN)
-    _, averager = class_averager(y[known])
-    to_means = averager @ kernel[known]
-    among_means = to_means[:, known] @ averager.T
-    sizes = (averager > 0).sum(axis=1)
-    spread = averager @ kernel.diagonal()[known] - among_means.diagonal()
-    variance = spread / np.maximum(sizes - 1, 1)
-    for lone in np.flatnonzero(sizes == 1):
-        variance[lone] = _spread_around(kernel, known[averager[lone].argmax()])
-    norms = among_means.diagonal() - variance
+    averager = class_averager(y)
+    known = np.flatnonzero(is_known(y))
+    to_means = averager[:, known] @ kernel[known]
+    among_means = to_means @ averager.T
+    norms = np.array([_squared_length(kernel, axes, weights) for weights in averager])
     return norms - 2 * to_means.T, norms[:, None] + norms - 2 * among_means
 
 
-def _spread_around(kernel: Floats, sample: int) -> float:
-    """A class of one has no variance of its own. Classmates lie twice the variance apart."""
-    distances = np.sort(kernel[sample, sample] + kernel.diagonal() - 2 * kernel[sample])
-    return float(distances[min(_STAND_IN_NEIGHBOUR, len(distances) // 4)] / 2)
+def _squared_length(kernel: Floats, axes: Floats, weights: Floats) -> float:
+    """The mean similarity of a class's unrelated members: duplicates share their noise too."""
+    members, own = np.flatnonzero(weights), kernel.diagonal()
+    first = int(weights.argmax())
+    rank = min(_NEIGHBOURS, len(kernel) // 4 + 1)
+    apart = ((axes - axes[first]) ** 2).sum(axis=1)
+    apart[first] = np.inf
+    near = np.argpartition(apart, rank - 1)[:rank]
+    to_near = own[first] + own[near] - 2 * kernel[first, near]
+    related = _RELATED * np.median(to_near)
+
+    among = kernel[np.ix_(members, members)]
+    pairs = np.outer(weights[members], weights[members])
+    pairs *= own[members, None] + own[members] - 2 * among > max(related, 0)
+    if pairs.any():
+        return float((pairs * among).sum() / pairs.sum())
+    # In a class of one, the neighbours on the leading axes stand in for classmates.
+    return float(np.median(kernel[first, near]))

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from algorithms.arrays import UNKNOWN, Bools, Ints
-from algorithms.classify.nearest_mean import NearestMean, class_averager
+from algorithms.arrays import Bools
+from algorithms.classify.nearest_mean import NearestMean
+from algorithms.membership import Target, class_averager, effective_sizes, is_known
 from algorithms.projection.space import KernelSpace
 
 _AXES = 10
@@ -12,7 +13,7 @@ _RADII = 2.0
 _NOISE_DISCOUNT = 0.75  # Off an axis that varies no more than the last one.
 
 
-def far_from_every_class(space: KernelSpace, y: Ints) -> Bools:
+def far_from_every_class(space: KernelSpace, y: Target) -> Bools:
     """Flag unlabelled samples that lie over twice a class's radius from each class's mean.
 
     Distances are on the leading principal axes, where labels have squeezed nothing. A few known
@@ -25,10 +26,10 @@ def far_from_every_class(space: KernelSpace, y: Ints) -> Bools:
     rank = min(_NEIGHBOURS, len(y) // 10 + 1)
     reach = ((points - points[space.neighbours(rank, _AXES)[:, -1]]) ** 2).sum(axis=1)
     distances = NearestMean().fit(points, y).distances(points) + (points**2).sum(axis=1)[:, None]
-    _, averager = class_averager(y)
-    sizes = np.count_nonzero(averager, axis=1)
+    averager = class_averager(y)
+    sizes = effective_sizes(averager)
     variance = (averager * distances.T).sum(axis=1) * sizes / np.maximum(sizes - 1, 1)
     # The mean is itself uncertain, which adds variance / size.
     expected = np.maximum(variance, averager @ reach) * (1 + 1 / sizes)
     slack = 1e-6 * points.var(axis=0).sum()  # Duplicates have a radius of zero.
-    return np.asarray((distances > _RADII**2 * expected + slack).all(axis=1) & (y == UNKNOWN))
+    return np.asarray((distances > _RADII**2 * expected + slack).all(axis=1) & ~is_known(y))

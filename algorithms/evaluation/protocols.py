@@ -5,10 +5,26 @@ import numpy as np
 from algorithms.arrays import UNKNOWN, Bools, Ints
 
 
-def reveal_per_class(truth: Ints, count: int, rng: np.random.Generator) -> Bools:
-    """Flag `count` random members of each class, but leave one to score where there are two."""
+def reveal_all(truth: Ints, low: Ints, high: Ints, rng: np.random.Generator) -> Bools:
+    """Flag a random low[c] to high[c] members of each class c, but leave one of them to score."""
     revealed = np.zeros(len(truth), bool)
-    for label in np.unique(truth[truth != UNKNOWN]):
+    for label, count in enumerate(rng.integers(low, high + 1)):
         members = np.flatnonzero(truth == label)
         revealed[rng.permutation(members)[: max(1, min(count, len(members) - 1))]] = True
     return revealed
+
+
+def reveal_some(truth: Ints, low: Ints, high: Ints, rng: np.random.Generator) -> Bools:
+    """As `reveal_all`, in a random 1 to k of the k classes."""
+    chosen = rng.permutation(len(low))[: rng.integers(1, len(low) + 1)]
+    return reveal_all(truth, low, high, rng) & np.isin(truth, chosen)
+
+
+def stratified_folds(truth: Ints, n_folds: int, rng: np.random.Generator) -> Ints:
+    """Each sample's fold. The only member of a class has none: hidden, it could never be right."""
+    sizes = np.bincount(truth - UNKNOWN)[truth - UNKNOWN]
+    shuffled = rng.permutation(np.flatnonzero((truth != UNKNOWN) & (sizes > 1)))
+    by_class = shuffled[np.argsort(truth[shuffled], kind="stable")]
+    folds = np.full(len(truth), UNKNOWN)
+    folds[by_class] = np.arange(len(by_class)) % n_folds
+    return folds

@@ -4,9 +4,12 @@ Each pair's centred inner product is taken over the markers that both samples ha
 to all markers. Filling gaps with the mean alone would pull gappy samples to the origin.
 """
 
+import math
+
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
+from algorithms.errors import InputError
 from algorithms.genotypes.bit_product import add_products
 from algorithms.genotypes.gaps import add_gap_sums
 from algorithms.genotypes.packed import PackedGenotypes
@@ -20,6 +23,8 @@ BLOCK_MARKERS = 8_192
 
 # Markers are weighted in groups this wide, so each weight is within 2% of its exact value.
 WEIGHT_STEP = 1.02
+
+MOST_THIN_PAIRS = 0.2
 
 _STAGE = "Computing similarities"
 
@@ -121,14 +126,26 @@ def _keep_samples(matrix: Floats, samples: Ints) -> Floats:
     return matrix[:size, :size]
 
 
+def fewest_shared(n_markers: int) -> float:
+    """Below this many shared markers, scaling up would make a pair's noise an axis."""
+    return float(np.clip(n_markers / 20, 1, 1_000))
+
+
 def _scale_up(gram: Floats, both_lack: Floats, n_markers: int) -> None:
     """Multiply by markers / shared markers. Only the lower triangle of `both_lack` is filled."""
-    lacks = both_lack.diagonal()
+    lacks, fewest = both_lack.diagonal(), fewest_shared(n_markers)
 
-    def scale(rows: slice) -> None:
+    def scale(rows: slice) -> int:
         left = slice(rows.stop)
         shared = n_markers - lacks[rows, None] - lacks[left] + both_lack[rows, left]
-        gram[rows, left] *= np.where(shared > 0, n_markers / np.maximum(shared, 1), 0)
+        gram[rows, left] *= n_markers / np.maximum(shared, fewest)
+        return int(np.tril(shared < fewest, rows.start - 1).sum())
 
-    for_row_blocks(scale, len(gram))
+    thin = sum(for_row_blocks(scale, len(gram))) / math.comb(len(gram), 2)
+    if thin > MOST_THIN_PAIRS:
+        raise InputError(
+            f"{thin:.0%} of the pairs of samples have fewer than {fewest:,.0f} called markers in "
+            "common, so they cannot be compared. Were they typed on different arrays? Raise the "
+            "least call rate, to keep only the markers that they share."
+        )
     mirror_lower(gram)

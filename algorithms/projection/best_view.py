@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from algorithms.arrays import UNKNOWN, Floats, Ints
+from algorithms.arrays import Floats
 from algorithms.classify.nearest_mean import NearestMean
+from algorithms.membership import Target, is_known
 
 # Later axes are mostly noise, and a search among them finds pairs that fit the known samples only.
 CANDIDATES = 10
@@ -11,7 +12,7 @@ CANDIDATES = 10
 _NEAR = 20
 
 
-def best_axes(axes: Floats, y: Ints) -> tuple[int, int]:
+def best_axes(axes: Floats, y: Target) -> tuple[int, int]:
     """The two leading axes on which the known classes overlap least; else the first two.
 
     Round clouds of variance v, a distance d apart, overlap by about exp(-d^2 / 8v). So parting two
@@ -24,7 +25,7 @@ def best_axes(axes: Floats, y: Ints) -> tuple[int, int]:
 
     # LLDA squeezes the known samples together, so the samples around each mean give the variance.
     distances = model.distances(candidates) + (candidates**2).sum(axis=1, keepdims=True)
-    distances[y != UNKNOWN] = np.inf
+    distances[is_known(y)] = np.inf
     near = int(np.clip(len(y) // (2 * len(model.means_)), 2, _NEAR))
     around = candidates[np.argpartition(distances, near - 1, axis=0)[:near]]
     variance = max(around.var(axis=0).mean(), 1e-6 * candidates.var(axis=0).mean())

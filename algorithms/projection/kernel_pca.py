@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 
 from algorithms.arrays import Floats
-from algorithms.eigen import leading_eigenpairs, with_canonical_signs
+from algorithms.eigen import canonical_signs, leading_eigenpairs
 from algorithms.projection.scores import NEGLIGIBLE
 from algorithms.work import Progress, map_blocks, silent, spans
 
@@ -27,13 +27,19 @@ class KernelPCA:
     def fit(self, kernel: Floats, progress: Progress = silent) -> Self:
         blocks = spans(len(kernel), _ROWS_PER_TASK)
 
-        def times_kernel(vector: Floats) -> Floats:
-            return np.concatenate(map_blocks(lambda rows: kernel[rows] @ vector, blocks))
+        def times_kernel(columns: Floats) -> Floats:
+            return np.concatenate(map_blocks(lambda rows: kernel[rows] @ columns, blocks))
 
         values, vectors = leading_eigenpairs(
             times_kernel, len(kernel), self.n_components, progress, "Finding the principal axes"
         )
         real = values > NEGLIGIBLE * values[0]
-        self.embedding_ = with_canonical_signs(vectors[:, real] * np.sqrt(values[real]))
-        self.variance_shares_: Floats = values[real] / kernel.trace()
+        values, vectors = values[real], vectors[:, real] * canonical_signs(vectors[:, real])
+        self.embedding_: Floats = vectors * np.sqrt(values)
+        self.variance_shares_: Floats = values / kernel.trace()
+        self._coefficients: Floats = vectors / np.sqrt(values)
         return self
+
+    def transform(self, kernel_rows: Floats) -> Floats:
+        """Place new samples, given their centred kernel with the fitted ones, (new, n)."""
+        return kernel_rows @ self._coefficients

@@ -1,14 +1,17 @@
 """All of a kernel's scores, without its full eigendecomposition where that can be avoided."""
 
 from dataclasses import dataclass
+from functools import cached_property, reduce
 
 import numpy as np
 
-from algorithms.arrays import Floats, Ints, Singles
+from algorithms.arrays import Bools, Floats, Ints, Singles
 from algorithms.compiled import compiled
+from algorithms.work import spans
 
 # Variance below this share of a sample's own is rounding, not a direction in the data.
 NEGLIGIBLE = 1e-9
+_ROWS_WIDENED = 256  # To double precision, at a time.
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,13 +30,34 @@ class Scores:
     def rank(self) -> int:
         return int(self.matrix.shape[1])
 
-    def times(self, direction: Floats) -> Floats:
-        """Z w."""
-        return _times(self.matrix, self.widths, np.ascontiguousarray(direction))
+    @cached_property
+    def to_unit_variance(self) -> float:
+        """The factor that gives the columns a mean variance of 1."""
+        total = np.einsum("ij,ij->", self.matrix, self.matrix, dtype=np.float64)
+        return float(np.sqrt(self.matrix.size / total))
 
-    def transposed_times(self, by_sample: Floats) -> Floats:
-        """Z' y."""
-        return _transposed_times(self.matrix, self.widths, by_sample)
+    def rows(self, samples: Bools | slice) -> Floats:
+        return self.matrix[samples].astype(np.float64)
+
+    def times(self, directions: Floats) -> Floats:
+        """Z W."""
+        if directions.shape[1] == 1:
+            return _times(self.matrix, self.widths, directions.ravel())[:, None]
+        return np.concatenate([self.rows(block) @ directions for block in self._blocks])
+
+    def transposed_times(self, axes: Floats) -> Floats:
+        """Z' Y."""
+        if axes.shape[1] == 1:
+            return _transposed_times(self.matrix, self.widths, axes.ravel())[:, None]
+        return reduce(np.add, (self.rows(block).T @ axes[block] for block in self._blocks))
+
+    def of_new(self, kernel_rows: Floats) -> Floats:
+        """The scores z of new samples: Zz is their centred kernel with the fitted ones."""
+        return np.asarray(np.linalg.lstsq(self.rows(slice(None)), kernel_rows.T)[0].T, np.float64)
+
+    @property
+    def _blocks(self) -> list[slice]:
+        return spans(len(self.matrix), _ROWS_WIDENED)
 
 
 def all_scores(kernel: Floats) -> Scores:

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
+from algorithms.projection.group_count import EIGENVALUES_USED, estimate_groups
 from algorithms.projection.kernel_pca import KernelPCA
 from algorithms.projection.scores import Scores, all_scores
 from algorithms.work import Progress, silent
@@ -20,6 +21,7 @@ class KernelSpace:
         self.kernel = kernel
         self._principal: dict[int, KernelPCA] = {}
         self._neighbours: dict[tuple[int, int], Ints] = {}
+        self._similarity: tuple[tuple[str, int], Floats] | None = None
 
     @cached_property
     def scores(self) -> Scores:
@@ -45,3 +47,23 @@ class KernelSpace:
             itself_last = np.argsort(found == np.arange(len(found))[:, None], axis=1, kind="stable")
             self._neighbours[count, dims] = np.take_along_axis(found, itself_last, 1)[:, :count]
         return self._neighbours[count, dims]
+
+    def similarity(self, kind: str, dims: int) -> Floats | None:
+        """Weights for all pairs on the first `dims` axes, with a mean of 1. None if all are 1."""
+        if kind == "one":
+            return None
+        cached = self._similarity
+        if cached is None or cached[0] != (kind, dims):
+            points = self.principal(dims).embedding_[:, :dims]
+            products, norms = points @ points.T, (points**2).sum(axis=1)
+            if kind == "dot":
+                # Centred scores have negative products, which cannot weight a graph.
+                weights = 1 + products / np.sqrt(np.outer(norms, norms) + 1e-18 * norms.mean() ** 2)
+            else:
+                weights = np.exp((2 * products - norms[:, None] - norms) / (2 * norms.mean()))
+            cached = self._similarity = (kind, dims), weights / weights.mean()
+        return cached[1]
+
+    def estimated_groups(self, progress: Progress = silent) -> int:
+        shares = self.principal(EIGENVALUES_USED, progress).variance_shares_
+        return estimate_groups(shares, len(self.kernel))

@@ -27,8 +27,14 @@ def run(options: Namespace) -> int:
         else:
             study = _open(options, terminal)
             check_destination(options.out, study.inputs)
-            command = {"export": _export, "project": _project, "assign": _assign}[options.command]
-            command(study, Analysis(study.dataset), options.out, terminal)
+            analysis = Analysis(study.dataset)
+            if options.command == "evaluate":
+                from app.cli.evaluate import evaluate  # SciPy's statistics are slow to load.
+
+                evaluate(study, analysis, options, terminal)
+            else:
+                commands = {"export": _export, "project": _project, "assign": _assign}
+                commands[options.command](study, analysis, options.out, terminal)
     except (InputError, OSError, MemoryError) as error:
         terminal.say(f"stratiscope: {describe(error)}")
         return 1
@@ -45,14 +51,16 @@ def _open(options: Namespace, terminal: Terminal) -> Study:
     column = options.label_column
     if options.labels:
         sheet = read_sheet(options.labels, study.dataset)
-        study, column = study.with_sheet(sheet), column or sheet.label_column
+        study, column = study.with_sheet(sheet, column)
         for note in sheet.notes:
             terminal.say(note)
-    if column:
+    elif column:
         column = study.column_named(column)
+    if column:
         study = study.with_known_column(column)
-        known, classes = study.labels.known.sum(), len(study.labels.names)
-        terminal.say(f"Labels from the column {column}: {known:,} known, in {classes:,} classes.")
+        sizes = zip(study.labels.names, study.labels.sizes, strict=True)
+        classes = some_of([f"{name} ({size:,})" for name, size in sizes], 12) or "none"
+        terminal.say(f'Labels from "{column}": {classes}.')
     return study
 
 
@@ -76,7 +84,7 @@ def _project(study: Study, analysis: Analysis, out: Path, terminal: Terminal) ->
 def _assign(study: Study, analysis: Analysis, out: Path, terminal: Terminal) -> None:
     calls = export_calls(study, analysis, out, terminal.progress)
     _report_filters(study, analysis, terminal)
-    terminal.say(f"Wrote {out}: {calls.route}, on {calls.axes_used or 'all'} axes.")
+    terminal.say(f"Wrote {out}: {calls.route}. Axes used: {calls.axes_used or 'all'}.")
     if outside := calls.outside.sum():
         terminal.say(f"Flagged outside, as far from every known class: {outside:,}.")
     if study.truth:

@@ -6,16 +6,24 @@ from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
 
+from algorithms.errors import InputError
 from app import __version__
-from app.study.methods import AUTO, CLASSIFIERS, METHODS, PARAMETERS, SEED, Parameter
+from app.study import plan
+from app.study.methods import AUTO, CLASSIFIERS, K_MEANS, METHODS
+from app.study.parameters import PARAMETERS, SEED, Parameter
 from app.study.recipe import Recipe
 
 _COMMANDS = {
     "export": "write the allele counts as read, unfiltered",
     "project": "write each sample's place on the axes of a projection",
     "assign": "write each sample's call",
+    "evaluate": "hide some labels, many times over, and write each method's error",
     "example": "run project and assign on the simulated example",
 }
+SIX_TABLES = "six-tables"
+_TRIALS = Parameter(
+    "trials", "", "How many random draws to run.", plan.DEFAULT_TRIALS, 1, plan.MOST_TRIALS
+)
 
 
 def parse(arguments: Sequence[str]) -> Namespace:
@@ -70,6 +78,11 @@ def _parse_command(command: str, arguments: Sequence[str]) -> Namespace:
         _add_parameters(parser, [SEED])
         return parser.parse_args(arguments)
 
+    if command == "evaluate":
+        _add_evaluation_options(parser)
+        _add_parameters(parser, [_TRIALS, *(p for name, p in PARAMETERS.items() if name != "dims")])
+        return parser.parse_args(arguments)
+
     parser.add_argument("--method", choices=METHODS, help="default: llda")
     if command == "assign":
         parser.add_argument(
@@ -83,9 +96,49 @@ def _parse_command(command: str, arguments: Sequence[str]) -> Namespace:
     options = parser.parse_args(arguments)
     if command == "assign" and options.classifier == AUTO and options.method:
         parser.error("the auto classifier is a whole route, and takes no --method")
-    if command == "assign" and options.clusters and options.classifier != "k-means":
+    if command == "assign" and options.clusters and options.classifier != K_MEANS:
         parser.error("--clusters goes with --classifier k-means")
     return options
+
+
+def _add_evaluation_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--protocol", required=True, choices=[*plan.PROTOCOLS, SIX_TABLES])
+    parser.add_argument(
+        "--methods",
+        type=partial(_names, [AUTO, *METHODS]),
+        metavar="M,M",
+        help=f"of {', '.join(METHODS)}. Default: {','.join(plan.DEFAULT_METHODS)}.",
+    )
+    parser.add_argument(
+        "--classifiers",
+        type=partial(_names, [AUTO, *CLASSIFIERS]),
+        default=(),
+        metavar="C,C",
+        help="of auto, nearest-mean, k-means. Default: k-means for known-some, else nearest-mean.",
+    )
+    parser.add_argument(
+        "--known",
+        type=_known,
+        default=plan.DEFAULT_KNOWN,
+        metavar="RANGE",
+        help=f"Members revealed in a class: 3, 2-4, 10%% or 2-20%%. Default: {plan.DEFAULT_KNOWN}.",
+    )
+    parser.add_argument("--trials-out", type=Path, metavar="CSV", help="also write every trial")
+
+
+def _names(allowed: Sequence[str], text: str) -> tuple[str, ...]:
+    names = tuple(name.strip().lower() for name in text.split(","))
+    for name in names:
+        if name not in allowed:
+            raise ArgumentTypeError(f'"{name}" is not one of {", ".join(allowed)}')
+    return names
+
+
+def _known(text: str) -> plan.Known:
+    try:
+        return plan.Known.parse(text)
+    except InputError as error:
+        raise ArgumentTypeError(str(error)) from None
 
 
 def _add_label_options(parser: ArgumentParser) -> None:
@@ -102,13 +155,19 @@ def _add_parameters(parser: ArgumentParser, parameters: Iterable[Parameter]) -> 
         flag = "--" + parameter.name.replace("_", "-")
         if isinstance(parameter.default, bool):
             parser.add_argument(flag, action="store_true", help=parameter.help)
+            continue
+        text = f"{parameter.help} Default: {parameter.default}."
+        if parameter.choices:
+            parser.add_argument(
+                flag, choices=parameter.choices, default=parameter.default, help=text
+            )
         else:
             parser.add_argument(
                 flag,
                 type=partial(_number, parameter),
                 default=parameter.default,
                 metavar="N" if parameter.is_whole else "X",
-                help=f"{parameter.help} Default: {parameter.default:g}.",
+                help=text,
             )
 
 

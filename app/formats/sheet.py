@@ -1,28 +1,22 @@
-"""Sample sheets: text tables that join the data by id.
+"""Sample sheets: text tables that join the data by id."""
 
-The data's ids are known, so they settle what a sheet leaves open: its separator and id column are
-those under which the most samples match.
-"""
-
-import csv
-import io
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from algorithms.errors import InputError
+from app.formats.ancestry import ANCESTRY, ancestry_column, read_q_file
 from app.formats.dataset import Column, Dataset, some_of
-from app.formats.sheet_ids import IdIndex, IdMatch, best_match, is_id_heading
-from app.formats.text import read_text, unguard
+from app.formats.sheet_layout import LABEL_HEADINGS, Layout, find_layout
+from app.formats.text import read_text
 
 MAX_BYTES = 50_000_000
 
-UNKNOWN_MARKS = {"", "NA", "N/A", "n/a", "#N/A", "-", "?"}
-# In order of preference, by exact name and then by a word of the name.
-_LABEL_HEADINGS = ("label", "population", "pop", "class", "group", "cluster", "breed")
+UNKNOWN_MARKS = {"", "NA", "N/A", "n/a", "#N/A", "na", "NaN", "nan", "NULL", "-", "?", ".", "-9"}
+UNKNOWN_MARKS |= {"unknown", "Unknown", "UNKNOWN"}
+_LABEL_WORD = re.compile(r"(?<![a-z])(label|population|pop|class|breed)s?(?![a-z])")
 _SHORTEST_CASELESS = 3  # "Aa" and "aa" may be two classes; "Han" and "HAN" are not.
 
 
@@ -37,15 +31,17 @@ class Sheet:
 
     @property
     def label_column(self) -> str:
-        """The column named like a label, else the first after the id."""
-        words = {name: re.findall(r"[a-z]+", name.lower()) for name in self.columns}
-        for alone in (True, False):
-            for heading in _LABEL_HEADINGS:
-                for name in self.columns:
-                    named = {heading, f"{heading}s"}.intersection(words[name])
-                    if named and (len(words[name]) == 1 or not alone):
-                        return name
-        return next(iter(self.columns))
+        return self.evident_column or next(iter(self.columns))
+
+    @property
+    def evident_column(self) -> str | None:
+        """The column that is named like a label, or is the only one."""
+        for heading in LABEL_HEADINGS:
+            for name in self.columns:
+                if name.lower() in (heading, f"{heading}s"):
+                    return name
+        named = (name for name in self.columns if _LABEL_WORD.search(name.lower()))
+        return next(iter(self.columns) if len(self.columns) == 1 else named, None)
 
     @property
     def notes(self) -> list[str]:
@@ -61,63 +57,25 @@ def read_sheet(path: Path, dataset: Dataset) -> Sheet:
         raise InputError(f"{path.name} is a workbook. Save the sheet as CSV.")
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path.name} is too large for a sample sheet: the limit is 50 MB.")
-    tables = list(_tables(unicodedata.normalize("NFC", read_text(path)).replace("\0", "")))
-    if not tables:
-        raise InputError(f"{path.name} is empty, or is not a table.")
-    index = IdIndex(dataset)
-    # Of equally good readings, the first wins.
-    rows, match = max(
-        ((rows, best_match(rows, index)) for rows in tables), key=lambda t: t[1].count
-    )
-    if not match.count:
-        rows = max(tables, key=lambda table: len(table[-1]) > 1)
-        raise InputError(
-            f"No id in {path.name} matches a sample. The data has "
-            f"{some_of(dataset.sample_ids, 3)}; the sheet's rows start with "
-            f"{some_of([row[0][:40] for row in rows], 3)}. Use the data's ids in one column."
-        )
-    return _join(path, rows, match, dataset)
+    if path.suffix.lower() == ".q":
+        return Sheet(path, {ANCESTRY: read_q_file(path, dataset.n_samples)}, [], [])
+    return _join(path, find_layout(read_text(path), path.name, dataset), dataset)
 
 
-def _tables(text: str) -> Iterator[list[list[str]]]:
-    """The text's filled rows under each separator that it holds."""
-    for separator in [mark for mark in "\t,;|" if mark in text] + [" "]:
-        source = (
-            re.sub(r"(?m)^[ \t]+|[ \t]+$", "", text.replace("\t", " "))
-            if separator == " "
-            else text
-        )
-        reader = csv.reader(io.StringIO(source), delimiter=separator, skipinitialspace=True)
-        try:
-            rows = [[unguard(" ".join(cell.split())) for cell in row] for row in reader]
-        except csv.Error:
-            continue
-        if filled := [row for row in rows if any(row)]:
-            yield filled
+def spelling_key(value: str) -> str:
+    """Equal for two spellings of one value."""
+    return value.casefold() if len(value) >= _SHORTEST_CASELESS else value
 
 
-def _join(path: Path, rows: list[list[str]], match: IdMatch, dataset: Dataset) -> Sheet:
-    first = next(number for number, sample in enumerate(match.samples) if sample is not None)
-    widths = Counter(len(row) for row, s in zip(rows, match.samples, strict=True) if s is not None)
-    header_row = _find_header(rows, first, widths.most_common(1)[0][0])
-    start = 0 if header_row is None else header_row + 1
-    names = _column_names([] if header_row is None else rows[header_row], min(widths), max(widths))
-
+def _join(path: Path, layout: Layout, dataset: Dataset) -> Sheet:
+    first_id, last_id = layout.id_columns[0], layout.id_columns[-1]
     by_sample: dict[int, list[str]] = {}
     not_in_data = []
-    for row, sample in zip(rows[start:], match.samples[start:], strict=True):
+    for row, sample in zip(layout.rows, layout.samples, strict=True):
         cells = ["" if cell in UNKNOWN_MARKS else cell for cell in row]
-        cells += [""] * (len(names) - len(cells))
         if sample is None:
-            if len(row) > match.columns[-1] and row[match.columns[-1]]:
-                not_in_data.append(" ".join(row[column] for column in match.columns))
-            continue
-        if any(cells[len(names) :]):
-            raise InputError(
-                f"{path.name}: the row of {dataset.sample_ids[sample]} has {len(row)} cells, more "
-                "than the others. Put quotes around values that hold the separator."
-            )
-        if by_sample.setdefault(sample, cells) != cells:
+            not_in_data += [" ".join(row[first_id : last_id + 1])] * bool(row[last_id])
+        elif by_sample.setdefault(sample, cells) != cells:
             raise InputError(
                 f"{path.name} has duplicate rows for {dataset.sample_ids[sample]} that disagree. "
                 "Keep one of them."
@@ -125,44 +83,18 @@ def _join(path: Path, rows: list[list[str]], match: IdMatch, dataset: Dataset) -
 
     everyone = range(dataset.n_samples)
     columns = {}
-    for place in [*range(match.columns[-1] + 1, len(names)), *range(match.columns[0])]:
-        repeats_id = all(row[place] == row[match.columns[-1]] for row in by_sample.values())
-        values = [by_sample[sample][place] if sample in by_sample else "" for sample in everyone]
-        if not repeats_id and (any(values) or header_row is not None):
-            columns[names[place]] = _one_spelling(values)
+    for place in [*range(last_id + 1, len(layout.names)), *range(first_id)]:
+        if any(row[place] != row[last_id] for row in by_sample.values()):
+            values = [
+                by_sample[sample][place] if sample in by_sample else "" for sample in everyone
+            ]
+            columns[layout.names[place]] = _one_spelling(values)
     if not columns:
         raise InputError(f"{path.name} has ids but no labels. Add a column of populations.")
+    if ANCESTRY not in columns and (mixtures := ancestry_column(columns)):
+        columns[ANCESTRY] = mixtures
     absent = [dataset.sample_ids[sample] for sample in everyone if sample not in by_sample]
     return Sheet(path, columns, not_in_data, absent)
-
-
-def _find_header(rows: list[list[str]], first: int, width: int) -> int | None:
-    """Above the first matching row may be titles, a header, and samples that the data lacks."""
-    above = [number for number in range(first) if sum(map(bool, rows[number])) >= max(1, width - 1)]
-    for number in reversed(above):
-        row = rows[number]
-        if any(is_id_heading(cell) or cell.lower() in _LABEL_HEADINGS for cell in row):
-            return number
-    values = {cell for row in rows[first:] for cell in row if cell}
-    fresh = [n for n in above if len(rows[n]) >= width and not values.intersection(rows[n])]
-    return fresh[0] if fresh else None
-
-
-def _column_names(header: list[str], narrowest: int, widest: int) -> list[str]:
-    if header and len(header) == narrowest - 1:
-        header = ["", *header]  # R leaves out the heading of its row names.
-    names: list[str] = []
-    for place, heading in enumerate(header or [""] * widest, 1):
-        heading = heading.lstrip("#").strip()
-        names.append(
-            heading if heading and heading not in names else f"{heading or 'column'} {place}"
-        )
-    return names
-
-
-def spelling_key(value: str) -> str:
-    """Equal for two spellings of one value."""
-    return value.casefold() if len(value) >= _SHORTEST_CASELESS else value
 
 
 def _one_spelling(values: list[str]) -> Column:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from app.formats.dataset import Dataset
 
@@ -52,38 +52,52 @@ class IdMatch:
 
     columns: tuple[int, ...]
     samples: list[int | None]
+    ambiguous: bool = False
 
     @property
     def count(self) -> int:
         return len(set(self.samples) - {None})
 
+    def header_is_short(self, header: list[str], row: list[str]) -> bool:
+        """R leaves out the heading of its row names, which are the ids or else row numbers."""
+        if len(header) != len(row) - 1 or not header[0]:
+            return False
+        return not is_id_heading(header[0]) if self.columns == (0,) else row[0].isdecimal()
+
 
 def best_match(rows: list[list[str]], index: IdIndex) -> IdMatch:
     """Prefer a column that is headed as the id, then the one that matches the most samples.
 
-    The heading comes first because, where ids are numbers, row numbers match them too.
+    Where ids are numbers, row numbers and family numbers match them too.
     """
     width = min(max(map(len, rows)), _MOST_COLUMNS_SEARCHED)
-    choices = [(column,) for column in range(width)]
-    pairs = [(column, column + 1) for column in range(min(width - 1, 3))]
+    choices: list[tuple[int, ...]] = [(column,) for column in range(width)]
+    choices += [(column, column + 1) for column in range(min(width - 1, 3)) if width > 2]
 
     def match(columns: tuple[int, ...]) -> IdMatch:
         cells = slice(columns[0], columns[-1] + 1)
         return IdMatch(columns, [index.find("_".join(row[cells])) for row in rows])
 
-    def merit(candidate: IdMatch) -> tuple[bool, int, bool]:
-        first = next((n for n, sample in enumerate(candidate.samples) if sample is not None), 0)
-        headings = [_headings(row, rows[first], candidate) for row in rows[:first]]
-        headed = any(cells and is_id_heading(cells[-1]) for cells in headings)
-        family = any(cells and cells[0].lstrip("#").upper() == "FID" for cells in headings)
-        return headed and 2 * candidate.count > most, candidate.count, family
+    def merit(candidate: IdMatch) -> tuple[bool, bool, int, bool]:
+        first = next(n for n, sample in enumerate(candidate.samples) if sample is not None)
+        cells = slice(candidate.columns[0], candidate.columns[-1] + 1)
+        headings = [
+            ([""] * candidate.header_is_short(row, rows[first]) + row)[cells]
+            for row in rows[:first]
+        ]
+        headed = any(names and is_id_heading(names[-1]) for names in headings)
+        numbering = [row[cells] for row in rows[first:]] == [
+            [str(n + 1)] for n in range(len(rows) - first)
+        ]
+        family = any(names and names[0].lstrip("#").upper() == "FID" for names in headings)
+        is_pair = len(candidate.columns) > 1 and (family or not first)
+        return headed, not numbering, candidate.count, is_pair
 
-    candidates = [match(columns) for columns in [*choices, *pairs]]
+    candidates = [match(columns) for columns in choices]
     most = max(candidate.count for candidate in candidates)
-    return max(candidates, key=merit)
-
-
-def _headings(header: list[str], row: list[str], match: IdMatch) -> list[str]:
-    """The cells of `header` above the match's columns. R's header is one short."""
-    aligned = ["", *header] if len(header) == len(row) - 1 else header
-    return aligned[match.columns[0] : match.columns[-1] + 1]
+    likely = [(merit(c), c) for c in candidates if 2 * c.count > most]
+    if not likely:
+        return candidates[0]
+    top, best = max(likely, key=lambda pair: pair[0])
+    rivals = any(worth == top and other.samples != best.samples for worth, other in likely)
+    return replace(best, ambiguous=rivals)

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from algorithms.errors import InputError
 from app.formats.dataset import Column
 from app.gui.jobs import Job, JobRunner
 from app.study import live
@@ -67,7 +70,9 @@ class Controller(QObject):
         self._open: tuple[Study, Analysis] | None = None
         self._prepared_for: object = None
         self._preparing = False
-        self._safe_labels: set[Column] = set()
+        self._outcomes_taken = 0
+        # The labels in each saved file. Under None are those that the inputs can give again.
+        self._safe_labels: dict[Path | None, list[Column]] = {}
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._patience.timeout.connect(self._announce)
 
@@ -94,10 +99,10 @@ class Controller(QObject):
     def has_unsaved_labels(self) -> bool:
         if not self.is_open or not self.study.labels.known.any():
             return False
-        return self.study.labels.column not in self._safe_labels
+        return not any(self.study.labels.column in kept for kept in self._safe_labels.values())
 
-    def mark_saved(self, study: Study) -> None:
-        self._safe_labels.add(study.labels.column)
+    def mark_saved(self, path: Path) -> None:
+        self._safe_labels[path.resolve()] = [self.study.labels.column]
         self.study_changed.emit()
 
     def say(self, place: Place, text: str = "", *, error: bool = False) -> None:
@@ -108,7 +113,7 @@ class Controller(QObject):
         self.history.clear()
         self._open = styled(study), analysis
         self.reference = self.outcome = self._prepared_for = None
-        self._safe_labels = {study.labels.column}
+        self._safe_labels = {None: [study.labels.column]}
         for place in Place:
             self.say(place)
         self.refit()
@@ -120,8 +125,16 @@ class Controller(QObject):
     def edit(self, text: str, study: Study, *, from_file: bool = False) -> None:
         """One undo step. Labels that come `from_file` need no saving."""
         if from_file and not self.has_unsaved_labels:
-            self._safe_labels.add(study.labels.column)
+            self._safe_labels[None].append(study.labels.column)
         self.history.push(_Edit(self, text, styled(study)))
+
+    def attempt(self, text: str, change: Callable[[], Study], *, from_file: bool = False) -> None:
+        """An edit of the labels that may be refused."""
+        try:
+            self.edit(text, change(), from_file=from_file)
+        except InputError as error:
+            self.say(Place.LABELING, str(error), error=True)
+            self.study_changed.emit()
 
     def change(self, text: str, **fields: object) -> None:
         self.edit(text, replace(self.study, **fields))  # type: ignore[arg-type]
@@ -140,7 +153,7 @@ class Controller(QObject):
     def refit(self) -> None:
         if self.halted:
             self.say(Place.DATASET)
-        self.halted = ""
+        self.halted, self._outcomes_taken = "", 0
         self._patience.start()
         recipe = self.study.recipe
         if self._prepared_for != (recipe.space_key, recipe.dims):
@@ -153,7 +166,9 @@ class Controller(QObject):
 
     def cancel(self) -> None:
         self.jobs.cancel_visible()
-        if self.is_open and not self.current:
+        if self._preparing:
+            self.reference = None  # It belongs to the settings as they were before.
+        if self.is_open and (self._preparing or not self.current):
             self._halt("Cancelled. Press F5, or change anything, to go on.")
 
     def _prepared(self) -> None:
@@ -165,8 +180,9 @@ class Controller(QObject):
         self._announce()
 
     def _take_outcome(self, outcome: Outcome) -> None:
-        only_scores = self.outcome and self.outcome.projection is outcome.projection
-        self.outcome = outcome
+        # A job's later outcomes add only scores.
+        only_scores = self._outcomes_taken > 0
+        self.outcome, self._outcomes_taken = outcome, self._outcomes_taken + 1
         if only_scores:
             self.scores_changed.emit()
         else:
@@ -179,6 +195,7 @@ class Controller(QObject):
 
     def _halt(self, reason: str) -> None:
         self.halted, self.outcome, self._prepared_for = reason, None, None
+        self._preparing = False
         self._announce()
 
     def _announce(self) -> None:

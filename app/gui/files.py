@@ -15,7 +15,9 @@ from algorithms.work import Progress
 from app.formats.readers import DATA_SUFFIXES, is_data_file
 from app.formats.sheet import Sheet, read_sheet
 from app.gui.controller import Controller, Place
+from app.gui.exporting import Export
 from app.gui.jobs import Job
+from app.gui.widgets import ask_text
 from app.study import exports, live
 from app.study.study import Study
 
@@ -23,12 +25,11 @@ if TYPE_CHECKING:
     from app.study.analysis import Analysis
 
 _DATA_FILTER = f"PLINK genotypes (*{' *'.join(DATA_SUFFIXES)});;All files (*)"
-_SHEET_FILTER = "Sample sheets (*.csv *.tsv *.txt *.pop *.popmap);;All files (*)"
+_SHEET_FILTER = "Sample sheets (*.csv *.tsv *.txt *.pop *.popmap *.Q);;All files (*)"
 _MOST_RECENT = 5
 _NOTICE_MS = 8000
 
 _Button = QMessageBox.StandardButton
-_Exporter = Callable[[Study, "Analysis", Path, Progress], object]
 
 
 class FileActions(QObject):
@@ -47,8 +48,9 @@ class FileActions(QObject):
     def ask_sheet(self) -> None:
         self._ask("Import a sample sheet", _SHEET_FILTER, self.import_sheet)
 
-    def ask_export(self, what: str, exporter: _Exporter) -> None:
-        self._ask_csv(f"Export {what}", what, partial(self._export, exporter))
+    def ask_export(self, export: Export) -> None:
+        what = export.title.lower()
+        self._ask_csv(f"Export {what}", what, partial(self._export, export))
 
     def ask_save_labels(self, then: Callable[[], object] = lambda: None) -> None:
         self._ask_csv("Save labels", "labels", partial(self._save_labels, then))
@@ -89,8 +91,15 @@ class FileActions(QObject):
             yield read_sheet(path, dataset)
 
         def take(sheet: Sheet) -> None:
-            if self._controller.study.dataset is dataset:
+            if self._controller.study.dataset is not dataset:
+                return
+            if column or sheet.evident_column:
                 self._take_labels(sheet, column)
+            else:
+                question, choices = "Which column holds the labels?", list(sheet.columns)
+                ask_text(
+                    self._window, "Import", question, choices, partial(self._take_labels, sheet)
+                )
 
         self._controller.jobs.submit("sheet", Job(read, take, self._complaint(Place.LABELING)))
 
@@ -120,14 +129,16 @@ class FileActions(QObject):
         self._controller.edit("Import labels", study, from_file=True)
         self._controller.say(Place.LABELING, " ".join([note, *(sheet.notes if sheet else [])]))
 
-    def _export(self, exporter: _Exporter, path: Path) -> None:
-        study, analysis = self._controller.study, self._controller.analysis
+    def _export(self, export: Export, path: Path) -> None:
+        write, complain = export.writer(), self._complaint(Place.RESULTS)
+        if write is None:
+            complain(f"There is nothing under {export.title} to export yet.")
+            return
 
         def work(progress: Progress) -> Iterator[object]:
-            yield exporter(study, analysis, path, progress)
+            yield write(path, progress)
 
-        complain = self._complaint(Place.RESULTS)
-        job = Job(work, lambda _: self._written(study, path), complain, must_finish=True)
+        job = Job(work, lambda _: self._written(path), complain, must_finish=True)
         self._controller.jobs.submit(f"export {path}", job)
 
     def _save_labels(self, then: Callable[[], object], path: Path) -> None:
@@ -136,12 +147,11 @@ class FileActions(QObject):
         except InputError as error:
             self._complaint(Place.RESULTS)(str(error))
             return
-        self._written(self._controller.study, path)
+        self._controller.mark_saved(path)
+        self._written(path)
         then()
 
-    def _written(self, study: Study, path: Path) -> None:
-        """Every file that is written has a label column, from which the labels can be imported."""
-        self._controller.mark_saved(study)
+    def _written(self, path: Path) -> None:
         self._controller.say(Place.RESULTS)
         self._window.statusBar().showMessage(f"Wrote {path}", _NOTICE_MS)
 

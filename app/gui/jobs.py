@@ -110,6 +110,7 @@ class JobRunner(QObject):
             worker.job.cancelled = True
         self._running.clear()
         self._waiting.clear()
+        self.busy_changed.emit()
 
     def _start(self, lane: str) -> None:
         worker = self._running[lane] = _Worker(self._waiting.pop(lane))

@@ -12,8 +12,8 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMessageBox, QToolBar, QToolButton
 
 from app import __version__
+from app.gui.exporting import Export, exports_for
 from app.gui.panels.classes import NUMBER_KEYS
-from app.study import exports
 
 if TYPE_CHECKING:
     from app.gui.window import MainWindow
@@ -34,6 +34,7 @@ class Menus(QObject):
         self._window, self._controller = window, window.controller
         self.actions: dict[str, QAction] = {}
         self._icons: dict[QAction, str] = {}
+        self._exports: dict[QAction, Export] = {}
         self._need_data: list[QAction] = []
         bar = window.menuBar()
         self._file_menu(bar.addMenu("&File"))
@@ -106,24 +107,11 @@ class Menus(QObject):
         self.export_menu = menu.addMenu("&Export")
         self._icons[self.export_menu.menuAction()] = "tray-arrow-down"
         self._need_data.append(self.export_menu.menuAction())
-        for title, what, tip, exporter, key in (
-            ("&Calls…", "calls", "Each sample's call", exports.export_calls, "Ctrl+E"),
-            (
-                "&Projection…",
-                "projection",
-                "The right-hand plot's axes",
-                exports.export_projection,
-                "Ctrl+Shift+E",
-            ),
-            ("&Genotypes…", "genotypes", "Allele counts as read", exports.export_matrix, ""),
-        ):
-            self._add(
-                self.export_menu,
-                title,
-                f"{tip}, as CSV",
-                partial(files.ask_export, what, exporter),
-                key,
-            )
+        for export in exports_for(self._controller, self._window.comparer):
+            run = partial(files.ask_export, export)
+            action = self._add(self.export_menu, f"{export.title}…", export.tip, run, export.key)
+            self._exports[action] = export
+        self.export_menu.aboutToShow.connect(self._enable_exports)
         menu.addSeparator()
         add("&Quit", "Close Stratiscope", self._window.close, "Ctrl+Q", always=True)
 
@@ -143,6 +131,9 @@ class Menus(QObject):
         add("C&lear selection", "Select nothing", self._clear_selection, "Esc")
         menu.addSeparator()
         add("&New class", "Make a class of the selection", labeling.add_class, "N")
+        add(
+            "M&ixed ancestry…", "Give the selection weights over classes", labeling.ask_mixture, "M"
+        )
         numbered = menu.addMenu("Label selection &as")
         for number in (*range(1, NUMBER_KEYS + 1), 0):
             title, run = (
@@ -151,6 +142,7 @@ class Menus(QObject):
             )
             self._add(numbered, title, "Label the selection", run, str(number))
         menu.addSeparator()
+        add("&Compare methods", "Run the trials", self._window.method.evaluation.run, "Ctrl+R")
         add("Cancel &work", "Stop the running work", self._controller.cancel, "Ctrl+.", always=True)
         add("Resu&me", "Go on after a cancel", self._controller.refit, "F5")
 
@@ -212,7 +204,7 @@ class Menus(QObject):
             toolbar.addActions([self.actions[title] for title in group])
             toolbar.addSeparator()
         export = self.export_menu.menuAction()
-        export.setToolTip("Write the calls, the projection or the genotypes as CSV")
+        export.setToolTip("Write any of the results as CSV")
         toolbar.addAction(export)
         if isinstance(button := toolbar.widgetForAction(export), QToolButton):
             button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -244,6 +236,10 @@ class Menus(QObject):
     def _enable(self) -> None:
         for action in self._need_data:
             action.setEnabled(self._controller.is_open)
+
+    def _enable_exports(self) -> None:
+        for action, export in self._exports.items():
+            action.setEnabled(export.writer() is not None)
 
     def _set_icons(self) -> None:
         for action, name in self._icons.items():

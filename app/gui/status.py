@@ -43,7 +43,9 @@ class StatusBar(QStatusBar):
             self._timer.start()
 
     def _show_progress(self) -> None:
-        job = self._controller.jobs.visible_jobs[-1]
+        if not (jobs := self._controller.jobs.visible_jobs):
+            return
+        job = jobs[-1]
         done, spent = job.done, time.monotonic() - job.stage_started
         self.clearMessage()
         self._stage.setText(job.stage or "Working")

@@ -24,7 +24,7 @@ QToolBar {{ border: none; border-bottom: 1px solid {line}; padding: 2px; spacing
 QStatusBar {{ border-top: 1px solid {line}; }}
 QStatusBar::item {{ border: none; }}
 QToolTip {{ color: {text}; background: {base}; border: 1px solid {line}; padding: 3px; }}
-QLabel[kind="heading"] {{ color: {faint}; font-weight: bold; padding: 6px 8px 0 8px; }}
+QLabel[kind="heading"] {{ color: {faint}; font-weight: bold; }}
 QLabel[kind="faint"] {{ color: {faint}; }}
 QLabel[kind="strong"] {{ font-weight: bold; }}
 QLabel[kind="title"] {{ font-size: 22pt; }}

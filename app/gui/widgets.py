@@ -11,7 +11,9 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
     QHBoxLayout,
+    QInputDialog,
     QLabel,
+    QLayout,
     QPushButton,
     QSizePolicy,
     QToolButton,
@@ -105,18 +107,16 @@ def labelled(text: str, control: QWidget) -> QLabel:
     return label
 
 
-def row(*parts: QWidget | QBoxLayout | None, margin: int = 0) -> QBoxLayout:
+def row(*parts: QWidget | QLayout | None, margin: int = 0) -> QBoxLayout:
     """None is stretchable space."""
     return _fill(QHBoxLayout(), parts, margin)
 
 
-def column(*parts: QWidget | QBoxLayout | None, margin: int = 0) -> QBoxLayout:
+def column(*parts: QWidget | QLayout | None, margin: int = 0) -> QBoxLayout:
     return _fill(QVBoxLayout(), parts, margin)
 
 
-def _fill(
-    layout: QBoxLayout, parts: Iterable[QWidget | QBoxLayout | None], margin: int
-) -> QBoxLayout:
+def _fill(layout: QBoxLayout, parts: Iterable[QWidget | QLayout | None], margin: int) -> QBoxLayout:
     layout.setContentsMargins(margin, margin, margin, margin)
     layout.setSpacing(5)
     for part in parts:
@@ -127,6 +127,26 @@ def _fill(
         else:
             layout.addLayout(part)
     return layout
+
+
+def ask_text(
+    parent: QWidget,
+    title: str,
+    question: str,
+    offer: str | list[str],
+    then: Callable[[str], object],
+) -> None:
+    """Ask for a line of text, or for one of a list, without blocking."""
+    dialog = QInputDialog(parent)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText(question)
+    if isinstance(offer, str):
+        dialog.setTextValue(offer)
+    else:
+        dialog.setComboBoxItems(offer)
+    dialog.textValueSelected.connect(then)
+    dialog.open()
 
 
 def as_tooltip(*lines: str) -> str:

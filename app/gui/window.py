@@ -1,11 +1,13 @@
 """The main window: the plots in the centre, and the four panels around them."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
+from app.gui.comparer import Comparer
 from app.gui.controller import Controller
 from app.gui.files import FileActions
 from app.gui.menus import Menus
@@ -31,6 +33,7 @@ class MainWindow(QMainWindow):
         self._may_close = False
         self.theme = Theme(self)
         self.controller = controller = Controller(self)
+        self.comparer = Comparer(controller)
         self.files = FileActions(self, controller)
 
         self.welcome = Welcome(controller, self.files)
@@ -42,8 +45,8 @@ class MainWindow(QMainWindow):
 
         self.dataset = DatasetPanel(controller)
         self.labeling = LabelingPanel(controller, self.theme, self.files.ask_sheet)
-        self.method = MethodPanel(controller)
-        self.results = ResultsPanel(controller, self.theme)
+        self.method = MethodPanel(controller, self.comparer)
+        self.results = ResultsPanel(controller, self.comparer, self.theme)
         self.docks = [
             self.dataset.docked(),
             self.labeling.docked(),
@@ -61,6 +64,7 @@ class MainWindow(QMainWindow):
         self.status = StatusBar(controller)
         self.setStatusBar(self.status)
         self.menus = Menus(self)
+        self.results.wants_room.connect(partial(self._give_results, 0.48))
         controller.opened.connect(self._show_workspace)
         controller.study_changed.connect(self._show_title)
 
@@ -90,8 +94,14 @@ class MainWindow(QMainWindow):
         self._centre.setCurrentWidget(self.plots)
         for dock in self.docks:
             dock.show()
-        self.resizeDocks(self.docks[-1:], [round(0.29 * self.height())], Qt.Orientation.Vertical)
+        self._give_results(0.29, shrink=True)
         self.plots.setFocus()
+
+    def _give_results(self, share: float, *, shrink: bool = False) -> None:
+        dock, height = self.docks[-1], round(share * self.height())
+        dock.show()
+        if shrink or dock.height() < height:
+            self.resizeDocks([dock], [height], Qt.Orientation.Vertical)
 
     def _show_title(self) -> None:
         unsaved = " •" if self.controller.has_unsaved_labels else ""

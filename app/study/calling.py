@@ -1,55 +1,90 @@
 """Turn axes and known labels into named calls."""
 
+from dataclasses import dataclass
 from itertools import count as count_from
 
 import numpy as np
 
-from algorithms.arrays import UNKNOWN, Floats, Ints
+from algorithms.arrays import UNKNOWN, Floats
 from algorithms.classify.k_means import KMeans
 from algorithms.classify.majority import majority_by_group
+from algorithms.classify.nearest_mean import NearestMean
 from algorithms.classify.needed_axes import distances_on_needed_axes
 from algorithms.errors import InputError
+from algorithms.membership import is_known, known_classes
+from algorithms.projection.best_view import CANDIDATES
+from algorithms.projection.space import KernelSpace
 from algorithms.work import Progress
 from app.study.labels import decode
+from app.study.methods import K_MEANS
 from app.study.recipe import Recipe
 
 
-def check_callable(y: Ints, recipe: Recipe) -> None:
+@dataclass(frozen=True, eq=False)
+class Distances:
+    """From each sample to each possible call, (n, names). `axes_used` is None for all."""
+
+    names: tuple[str, ...]
+    values: Floats
+    axes_used: int | None
+
+
+def check_callable(weights: Floats, recipe: Recipe) -> None:
     """Refuse before any slow work if the labels cannot give calls."""
-    n_classes = len(np.unique(y[y != UNKNOWN]))
-    have = "one class has" if n_classes else "no class has"
-    if recipe.classifier_name != "k-means":
+    n_classes = len(known_classes(weights))
+    if recipe.classifier_name != K_MEANS:
         if n_classes < 2:
+            have = "only one class has" if n_classes else "no class has"
             raise InputError(f"Calls need known samples in at least two classes, and {have} any.")
-    elif (recipe.settings["clusters"] or n_classes) < 2:
-        raise InputError(
-            "k-means needs at least two clusters. Set their number, or label two classes."
-        )
-    elif recipe.settings["clusters"] > len(y):
-        raise InputError(f"k-means cannot find more clusters than the {len(y)} samples.")
+    elif recipe.settings["clusters"] == 1:
+        raise InputError("k-means needs at least two clusters.")
+    elif recipe.settings["clusters"] > len(weights):
+        raise InputError(f"k-means cannot find more clusters than the {len(weights)} samples.")
 
 
-def distances_to_calls(
-    kernel: Floats,
+def axes_for_calls(space: KernelSpace, weights: Floats, recipe: Recipe) -> int:
+    """The axes that a classifier may draw on. They do not depend on how many are exported."""
+    clusters = _count_clusters(space, weights, recipe) if recipe.classifier_name == K_MEANS else 0
+    return max(CANDIDATES, len(known_classes(weights)), clusters)
+
+
+def to_class_means(
+    space: KernelSpace, axes: Floats, weights: Floats, recipe: Recipe
+) -> tuple[Floats, int | None]:
+    """Distances to the known classes' means, and the number of axes used: None for all."""
+    if recipe.method.keeps_distances:
+        return distances_on_needed_axes(space.kernel, axes, weights)
+    leading = axes[:, : len(known_classes(weights))]
+    return NearestMean().fit(leading, weights).distances(leading), leading.shape[1]
+
+
+def to_calls(
+    space: KernelSpace,
     axes: Floats,
-    y: Ints,
+    weights: Floats,
     names: tuple[str, ...],
     recipe: Recipe,
     progress: Progress,
-) -> tuple[tuple[str, ...], Floats, int | None]:
-    """The possible calls, each sample's distance to each, and the number of axes used."""
-    classes = np.unique(y[y != UNKNOWN])
-    if recipe.classifier_name != "k-means":
-        return decode(names, classes), *distances_on_needed_axes(kernel, axes, y)
+) -> Distances:
+    classes = known_classes(weights)
+    if recipe.classifier_name != K_MEANS:
+        return Distances(decode(names, classes), *to_class_means(space, axes, weights, recipe))
 
-    n_clusters = int(recipe.settings["clusters"]) or len(classes)
-    needed = distances_on_needed_axes(kernel, axes, y)[1] if len(classes) > 1 else n_clusters
+    n_clusters = _count_clusters(space, weights, recipe)
+    needed = to_class_means(space, axes, weights, recipe)[1] if len(classes) > 1 else n_clusters
     points = axes[:, : max(n_clusters, needed or axes.shape[1])]
-    model = KMeans(n_clusters, seed=recipe.seed).fit(points, progress)
-    named = decode(names, majority_by_group(model.labels_, model.distances_.shape[1], y))
+    seeds = NearestMean().fit(points, weights).means_ if len(classes) <= n_clusters else None
+    model = KMeans(n_clusters, seed=recipe.seed).fit(points, seeds, progress)
+    main = np.where(is_known(weights), np.pad(weights, ((0, 0), (0, 1))).argmax(axis=1), UNKNOWN)
+    named = decode(names, majority_by_group(model.labels_, model.distances_.shape[1], main))
     numbered = (f"Cluster {n}" for n in count_from(1) if f"Cluster {n}" not in names)
     by_cluster = [name or next(numbered) for name in named]
     # Two clusters can have one name, and then count as one call.
     calls = tuple(dict.fromkeys(by_cluster))
     nearest = [model.distances_[:, np.array(by_cluster) == call].min(axis=1) for call in calls]
-    return calls, np.column_stack(nearest), points.shape[1]
+    return Distances(calls, np.column_stack(nearest), points.shape[1])
+
+
+def _count_clusters(space: KernelSpace, weights: Floats, recipe: Recipe) -> int:
+    chosen = int(recipe.settings["clusters"])
+    return chosen or max(2, space.estimated_groups(), len(known_classes(weights)))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -50,7 +51,9 @@ def export_labels(study: Study, path: Path) -> None:
         (Origin(origin).name.lower() if known else "",)
         for origin, known in zip(labels.origin.tolist(), labels.known, strict=True)
     ]
-    _write_by_sample(study, path, SAVED_COLUMNS[1:], rows, ())
+    # The one input that may be written is a file of labels that was saved here before.
+    sheets = tuple(sheet for sheet in study.sheets if sheet not in study.saved_sheets)
+    _write_by_sample(replace(study, sheets=sheets), path, SAVED_COLUMNS[1:], rows, ())
 
 
 def _write_by_sample(

@@ -1,15 +1,21 @@
 """Known labels. Every change returns a new value, so undo is a matter of keeping the old one."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from algorithms.arrays import UNKNOWN, Bools, Ints
+from algorithms.arrays import UNKNOWN, Bools, Floats, Ints
+from algorithms.errors import InputError
 from app.formats.dataset import Column
+from app.formats.mixture import format_label, main_class, parse_label
+from app.formats.sheet import spelling_key
+
+MOST_CLASSES = 500
 
 
 class Origin(IntEnum):
@@ -26,12 +32,12 @@ def natural_order(text: str) -> list[tuple[int, str]]:
     return [(len(part) if part.isdecimal() else 0, part) for part in parts] + [(0, text)]
 
 
-def encode(column: Iterable[str]) -> tuple[tuple[str, ...], Ints]:
-    """A column's sorted values, and each sample's index into them."""
-    values = list(column)
-    names = tuple(sorted(set(values) - {""}, key=natural_order))
+def encode(column: Column) -> tuple[tuple[str, ...], Ints]:
+    """A column's sorted classes, and each sample's index. A mixture counts as its main class."""
+    main = {value: main_class(value) for value in set(column)}
+    names = tuple(sorted(set(main.values()) - {""}, key=natural_order))
     code = {name: index for index, name in enumerate(names)} | {"": UNKNOWN}
-    return names, np.array([code[value] for value in values], np.int64)
+    return names, np.array([code[main[value]] for value in column], np.int64)
 
 
 def decode(names: Iterable[str], codes: Ints) -> Column:
@@ -41,15 +47,33 @@ def decode(names: Iterable[str], codes: Ints) -> Column:
 
 @dataclass(frozen=True, eq=False)
 class Labels:
-    """Classes, which may be empty, and for each sample its class or UNKNOWN, and its Origin."""
+    """Classes, which may be empty; each sample's weights over them, (n, classes); its Origin."""
 
     names: tuple[str, ...]
-    y: Ints
+    weights: Floats
     origin: Ints
 
     @classmethod
     def none(cls, n_samples: int) -> Self:
-        return cls((), np.full(n_samples, UNKNOWN), np.zeros(n_samples, np.int64))
+        return cls((), np.zeros((n_samples, 0)), np.zeros(n_samples, np.int64))
+
+    @classmethod
+    def of(cls, column: Column) -> Self:
+        return cls.none(len(column)).with_column(column)
+
+    @cached_property
+    def y(self) -> Ints:
+        """Each sample's main class, or UNKNOWN."""
+        return np.asarray(np.pad(self.weights, ((0, 0), (1, 0))).argmax(axis=1) + UNKNOWN)
+
+    @cached_property
+    def column(self) -> Column:
+        texts = list(decode(self.names, self.y))
+        for sample in np.flatnonzero(np.count_nonzero(self.weights, axis=1) > 1):
+            row = self.weights[sample]
+            parts = sorted(np.flatnonzero(row), key=lambda index: -row[index])
+            texts[sample] = format_label({self.names[index]: row[index] for index in parts})
+        return tuple(texts)
 
     @property
     def known(self) -> Bools:
@@ -57,48 +81,65 @@ class Labels:
 
     @property
     def sizes(self) -> Ints:
-        return np.bincount(self.y[self.known], minlength=len(self.names))
-
-    @property
-    def column(self) -> Column:
-        return decode(self.names, self.y)
+        """The samples that have any weight in each class."""
+        return np.asarray(np.count_nonzero(self.weights, axis=0))
 
     @property
     def any_drawn(self) -> bool:
         return bool((self.known & (self.origin == Origin.DRAWN)).any())
 
     def members(self, name: str) -> Bools:
-        return np.asarray(self.y == self.names.index(name))
+        return self.weights[:, self.names.index(name)] > 0
 
-    def with_class(self, name: str) -> Self:
-        return self if name in self.names else replace(self, names=(*self.names, name))
-
-    def labelled(self, samples: Bools, name: str, origin: Origin) -> Self:
-        names = self.with_class(name).names
-        y = np.where(samples, names.index(name), self.y)
-        return type(self)(names, y, np.where(samples, origin, self.origin))
+    def labelled(self, samples: Bools, weights: Mapping[str, float], origin: Origin) -> Self:
+        return self._with([(np.flatnonzero(samples).tolist(), weights)], origin)
 
     def with_column(self, column: Column, samples: Bools | bool = True) -> Self:
         """Take the labels that `column` has for `samples`. Other labels stay."""
-        values, codes = encode(column)
-        taken = samples & (codes != UNKNOWN)
-        names = tuple(dict.fromkeys([*self.names, *decode(values, np.unique(codes[taken]))]))
-        place = {name: index for index, name in enumerate(names)}
-        recoded = np.array([*(place.get(value, UNKNOWN) for value in values), UNKNOWN])[codes]
-        origin = np.where(taken, Origin.IMPORTED, self.origin)
-        return type(self)(names, np.where(taken, recoded, self.y), origin)
+        by_value: dict[str, list[int]] = {}
+        for sample in np.flatnonzero(
+            np.array([bool(value) for value in column]) & samples
+        ).tolist():
+            by_value.setdefault(column[sample], []).append(sample)
+        groups = [
+            (by_value[text], parse_label(text)) for text in sorted(by_value, key=natural_order)
+        ]
+        return self._with(groups, Origin.IMPORTED)
 
     def unlabelled(self, samples: Bools) -> Self:
-        return replace(self, y=np.where(samples, UNKNOWN, self.y))
+        return replace(self, weights=self.weights * ~samples[:, None])
 
     def without_class(self, name: str) -> Self:
-        index = self.names.index(name)
-        y = np.where(self.y == index, UNKNOWN, self.y - (self.y > index))
-        return replace(self, names=self.names[:index] + self.names[index + 1 :], y=y)
+        """A mixed sample keeps its other classes."""
+        weights = np.delete(self.weights, self.names.index(name), axis=1)
+        totals = weights.sum(axis=1, keepdims=True)
+        names = tuple(other for other in self.names if other != name)
+        return replace(self, names=names, weights=weights / np.where(totals > 0, totals, 1))
 
     def renamed(self, old: str, new: str) -> Self:
         """Renaming to another class's name merges the two."""
         if new == old or new not in self.names:
             return replace(self, names=tuple(new if name == old else name for name in self.names))
-        merged = np.where(self.members(old), self.names.index(new), self.y)
-        return replace(self, y=merged).without_class(old)
+        weights = self.weights.copy()
+        weights[:, self.names.index(new)] += weights[:, self.names.index(old)]
+        return replace(self, weights=weights).without_class(old)
+
+    def _with(
+        self, groups: Sequence[tuple[list[int], Mapping[str, float]]], origin: Origin
+    ) -> Self:
+        spelt = {spelling_key(name): name for name in self.names}
+        for name in sorted({name for _, given in groups for name in given}, key=natural_order):
+            spelt.setdefault(spelling_key(name), name)
+        if len(spelt) > MOST_CLASSES:
+            raise InputError(
+                f"That would make {len(spelt):,} classes, and the limit is {MOST_CLASSES}. "
+                "Is it the right column?"
+            )
+        place = {key: index for index, key in enumerate(spelt)}
+        weights = np.pad(self.weights, ((0, 0), (0, len(spelt) - len(self.names))))
+        origins = self.origin.copy()
+        for samples, given in groups:
+            weights[samples], origins[samples] = 0, origin
+            for name, weight in given.items():
+                weights[samples, place[spelling_key(name)]] += weight
+        return type(self)(tuple(spelt.values()), weights, origins)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,12 +13,13 @@ import numpy as np
 from algorithms.errors import InputError
 from algorithms.genotypes.packed import pack
 from algorithms.work import Progress
-from app.formats.dataset import Dataset
+from app.formats.dataset import Column, Dataset
 from app.formats.readers import read_dataset
 from app.study.example import example_study
 from app.study.labels import Labels
+from app.study.plan import Scenario
 from app.study.recipe import Recipe
-from app.study.results import Calls, Filtering, Projection
+from app.study.results import Calls, Comparison, Filtering, Projection, Scree
 from app.study.scoring import Scoring, score
 from app.study.study import Study
 
@@ -40,10 +42,11 @@ class Outcome:
     """The results for `study`. The first scoring is that of `calls`; the next is a baseline."""
 
     study: Study
-    projection: Projection
+    projection: Projection | None = None
     calls: Calls | None = None
-    why_no_calls: str = ""
+    problem: str = ""  # Why there is no projection, or no calls.
     scorings: tuple[Scoring, ...] = ()
+    scree: Scree | None = None
 
 
 def open_study(path: Path | None, progress: Progress) -> Iterator[tuple[Study, Analysis]]:
@@ -58,23 +61,44 @@ def prepare(analysis: Analysis, recipe: Recipe, progress: Progress) -> Iterator[
     unlabelled = Labels.none(analysis.dataset.n_samples)
     projection = analysis.project(unlabelled, recipe.with_method(_BASELINE), progress)
     yield Reference(analysis.filtering(recipe), projection)
-    analysis.project(unlabelled, recipe, progress)
+    analysis.space(recipe, progress)
 
 
 def refit(analysis: Analysis, study: Study, progress: Progress) -> Iterator[Outcome]:
     labels, recipe, truth = study.labels, study.recipe, study.truth
-    projection = analysis.project(labels, recipe, progress)
+    outcome = Outcome(study)
     try:
+        outcome = replace(outcome, projection=analysis.project(labels, recipe, progress))
         calls = analysis.assign(labels, recipe, progress)
+        scorings = (score(calls, labels, truth),) if truth else ()
+        outcome = replace(outcome, calls=calls, scorings=scorings)
     except InputError as error:
-        yield Outcome(study, projection, why_no_calls=str(error))
-        return
-    scorings = (score(calls, labels, truth),) if truth else ()
-    outcome = Outcome(study, projection, calls, scorings=scorings)
+        outcome = replace(outcome, problem=str(error))
     yield outcome
-    if truth and recipe.method_name != _BASELINE:
+
+    if truth and outcome.calls and recipe.method_name != _BASELINE:
         baseline = analysis.assign(labels, recipe.with_method(_BASELINE), progress)
-        yield replace(outcome, scorings=(*scorings, score(baseline, labels, truth)))
+        outcome = replace(outcome, scorings=(*outcome.scorings, score(baseline, labels, truth)))
+    yield replace(outcome, scree=analysis.scree(recipe, progress))
+
+
+def truth_for(study: Study, scenario: Scenario) -> Labels | Column:
+    """The paper's protocols hide the truth column's labels. Leave-out hides the known ones."""
+    return study.truth if scenario.is_papers and study.truth else study.labels
+
+
+def run_comparison(
+    analysis: Analysis,
+    study: Study,
+    scenarios: tuple[Scenario, ...],
+    trials: int,
+    progress: Progress,
+) -> Iterator[Comparison]:
+    from app.study.comparison import compare
+
+    truth = truth_for(study, scenarios[0])
+    labels = truth if isinstance(truth, Labels) else Labels.of(truth)
+    return compare(analysis, labels, study.recipe, scenarios, trials, progress)
 
 
 def warm_up(progress: Progress) -> Iterator[None]:
@@ -83,7 +107,12 @@ def warm_up(progress: Progress) -> Iterator[None]:
     ids = tuple(map(str, range(64)))
     toy = Dataset("", ids[:12], ids, pack(counts), np.zeros(64, bool))
     recipe = Recipe().with_classifier("k-means").with_settings(clusters=2)
-    _analysis_of(toy).assign(Labels.none(12), recipe, progress)
+    analysis = _analysis_of(toy)
+    analysis.assign(Labels.none(12), recipe, progress)
+    scores = analysis.space(recipe).scores
+    scores.times(scores.transposed_times(np.ones((12, 1))))
+    progress("", None)
+    import_module("app.study.comparison")
     yield None
 
 

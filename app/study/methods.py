@@ -5,37 +5,28 @@ Implementations are imported when first used, as numba and SciPy are slow to loa
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
-from algorithms.arrays import Floats, Ints
+from algorithms.arrays import Floats
 from algorithms.work import Progress
+from app.study.parameters import (
+    BLEND,
+    CLUSTERS,
+    GRAPH,
+    KERNEL,
+    KNOWN_WEIGHT,
+    LINKS,
+    Parameter,
+    Settings,
+)
 
 if TYPE_CHECKING:
     from algorithms.projection.space import KernelSpace
 
 AUTO = "auto"
-
-Settings = Mapping[str, float]
-
-
-@dataclass(frozen=True)
-class Parameter:
-    """A number that users may set. It is whole if its default is."""
-
-    name: str
-    title: str
-    default: float
-    low: float
-    high: float
-    help: str
-    zero_means: str = ""
-    rare: bool = False
-
-    @property
-    def is_whole(self) -> bool:
-        return isinstance(self.default, int)
+NEAREST_MEAN, K_MEANS = "nearest-mean", "k-means"
 
 
 @dataclass(frozen=True)
@@ -50,128 +41,105 @@ class Embedding:
 class Choice:
     title: str
     help: str
-    parameters: tuple[Parameter, ...]
+    own: tuple[Parameter, ...] = ()
+
+    @property
+    def parameters(self) -> tuple[Parameter, ...]:
+        return self.own
 
 
 @dataclass(frozen=True)
 class Method(Choice):
-    embed: Callable[[KernelSpace, Ints, int, Settings, Progress], Embedding]
-    axis_name: str
-    uses_labels: bool = False
+    """A projection.
+
+    Attributes
+    ----------
+    estimator : its place under algorithms.projection; its arguments are named as the `own`
+        parameters. Without one, the axes are the space's principal axes.
+    standardised : it works on standardised markers, not on a kernel
+    keeps_distances : its axes are the kernel's scores turned, and not stretched
+    """
+
+    axis_name: str = field(kw_only=True)
+    estimator: str = ""
+    uses_labels: bool = True
     standardised: bool = False
+    keeps_distances: bool = True
 
+    @property
+    def parameters(self) -> tuple[Parameter, ...]:
+        return self.own if self.standardised else (*self.own, *KERNEL)
 
-def _principal(
-    space: KernelSpace, y: Ints, count: int, _: Settings, progress: Progress
-) -> Embedding:
-    model = space.principal(count, progress)
-    return Embedding(model.embedding_[:, :count], model.variance_shares_[:count])
+    def embed(
+        self,
+        space: KernelSpace,
+        weights: Floats,
+        count: int,
+        settings: Settings,
+        progress: Progress,
+    ) -> Embedding:
+        if not self.estimator:
+            principal = space.principal(count, progress)
+            return Embedding(principal.embedding_[:, :count], principal.variance_shares_[:count])
+        estimator = resolve_name(f"algorithms.projection.{self.estimator}")
+        model = estimator(count, **{p.name: settings[p.name] for p in self.own})
+        return Embedding(model.fit(space, weights * self.uses_labels, progress).embedding_)
 
-
-def _llda(
-    space: KernelSpace, y: Ints, count: int, given: Settings, progress: Progress
-) -> Embedding:
-    from algorithms.projection.laplacian import LaplacianLDA
-
-    model = LaplacianLDA(
-        count, int(given["neighbours"]), int(given["search_dims"]), given["known_weight"]
-    )
-    return Embedding(model.fit(space, y, progress).embedding_)
-
-
-FILTERS = (
-    Parameter(
-        "maf", "Least MAF", 0.01, 0, 0.5,
-        "Drop markers whose rarer allele has a lower frequency than this.",
-    ),
-    Parameter(
-        "call_rate", "Least call rate", 0.5, 0, 1,
-        "Drop markers that are called in a smaller share of the samples than this.",
-    ),
-    Parameter(
-        "sex_chromosomes", "Keep X, Y, Z, W and MT", False, 0, 1,
-        "Keep markers on sex and mitochondrial chromosomes. They tend to split samples by sex.",
-    ),
-)  # fmt: skip
-
-DIMS = Parameter("dims", "Axes", 10, 1, 1000, "How many axes to offer in the plots and to export.")
-SEED = Parameter(
-    "seed", "Random seed", 0, 0, 2**31 - 1,
-    "Seeds the starts of k-means and the choice of labels to reveal.", rare=True,
-)  # fmt: skip
-
-_DEGREE = Parameter(
-    "degree", "Kernel degree", 2, 1, 4,
-    "The degree of the polynomial kernel (x.y + 1)^degree. 1 is linear.", rare=True,
-)  # fmt: skip
-
-_LLDA_PARAMETERS = (
-    Parameter(
-        "neighbours", "Neighbours", 10, 1, 200,
-        "How many of its most similar samples each sample is kept close to.",
-    ),
-    Parameter(
-        "known_weight", "Known-pair weight", 100.0, 0, 10_000,
-        "How hard two known members of a class are pulled together. A neighbour counts 1.",
-    ),
-    Parameter(
-        "search_dims", "Search axes", 10, 1, 100,
-        "How many kernel PCA axes are used to find each sample's neighbours.", rare=True,
-    ),
-    _DEGREE,
-)  # fmt: skip
 
 METHODS = {
     "llda": Method(
         "Laplacian LDA",
         "Spreads the samples while it keeps neighbours and known classmates together.",
-        _LLDA_PARAMETERS,
-        _llda,
-        "LLDA",
-        uses_labels=True,
+        (*GRAPH, KNOWN_WEIGHT),
+        axis_name="LLDA",
+        estimator="laplacian:LaplacianLDA",
     ),
     "kernel-pca": Method(
         "Kernel PCA",
-        "Principal axes of a polynomial kernel on allele counts. Labels do not move it.",
-        (_DEGREE,),
-        _principal,
-        "Kernel PC",
+        "Principal axes of a kernel on allele counts.",
+        axis_name="Kernel PC",
+        uses_labels=False,
     ),
     "pca": Method(
         "PCA",
-        "Principal axes of standardised markers, as in PLINK and smartpca. Labels do not move it.",
-        (),
-        _principal,
-        "PC",
+        "Principal axes of standardised markers, as in PLINK and smartpca.",
+        axis_name="PC",
+        uses_labels=False,
         standardised=True,
+    ),
+    "unsupervised-llda": Method(
+        "Unsupervised LLDA",
+        "Spreads the samples while it keeps neighbours together.",
+        GRAPH,
+        axis_name="LLDA",
+        estimator="laplacian:LaplacianLDA",
+        uses_labels=False,
+    ),
+    "mmc": Method(
+        "MMC",
+        "The widest margins between classes, fitted on the known samples alone.",
+        axis_name="MMC",
+        estimator="max_margin:MaximumMargin",
+    ),
+    "ssdr": Method(
+        "SSDR",
+        "Spreads the samples, parts known classes and joins known classmates.",
+        LINKS,
+        axis_name="SSDR",
+        estimator="ssdr:SSDR",
+        keeps_distances=False,
+    ),
+    "self": Method(
+        "SELF",
+        "A blend of PCA and the known samples' local Fisher discriminant.",
+        (BLEND,),
+        axis_name="SELF",
+        estimator="local_fisher:SELF",
+        keeps_distances=False,
     ),
 }
 
 CLASSIFIERS = {
-    "nearest-mean": Choice(
-        "Nearest mean",
-        "Calls each sample by the nearest known class, on as many axes as the classes need.",
-        (),
-    ),
-    "k-means": Choice(
-        "k-means",
-        "Finds clusters, best of 100 starts, and names each after most of its known members.",
-        (
-            Parameter(
-                "clusters", "Clusters", 0, 0, 200,
-                "How many clusters to find. 0 finds one for each known class.",
-                zero_means="Per class",
-            ),
-        ),
-    ),
-}  # fmt: skip
-
-PARAMETERS = {
-    parameter.name: parameter
-    for group in (
-        FILTERS,
-        (DIMS, SEED),
-        *(choice.parameters for choice in (*METHODS.values(), *CLASSIFIERS.values())),
-    )
-    for parameter in group
+    NEAREST_MEAN: Choice("Nearest mean", "Calls each sample by the nearest known class."),
+    K_MEANS: Choice("k-means", "Finds clusters, which known labels seed and name.", (CLUSTERS,)),
 }

@@ -1,18 +1,10 @@
 """The choices that, with the data and the labels, fix a result."""
 
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Any, Self
 
-from app.study.methods import (
-    AUTO,
-    CLASSIFIERS,
-    FILTERS,
-    METHODS,
-    PARAMETERS,
-    Choice,
-    Method,
-    Settings,
-)
+from app.study.methods import AUTO, CLASSIFIERS, METHODS, NEAREST_MEAN, Choice, Method
+from app.study.parameters import FILTERS, KERNEL, PARAMETERS, Settings
 
 _DEFAULTS = {name: parameter.default for name, parameter in PARAMETERS.items()}
 
@@ -31,7 +23,7 @@ class Recipe:
 
     @property
     def classifier(self) -> Choice:
-        return CLASSIFIERS["nearest-mean" if self.classifier_name == AUTO else self.classifier_name]
+        return CLASSIFIERS[NEAREST_MEAN if self.classifier_name == AUTO else self.classifier_name]
 
     @property
     def dims(self) -> int:
@@ -46,18 +38,22 @@ class Recipe:
         return tuple(self.settings[parameter.name] for parameter in FILTERS)
 
     @property
-    def space_key(self) -> tuple[float, ...]:
+    def kernel_key(self) -> tuple[Any, ...]:
+        return tuple(self.settings[parameter.name] for parameter in KERNEL)
+
+    @property
+    def space_key(self) -> tuple[Any, ...]:
         """Changes whenever the slow work that no label affects must be done again."""
-        return (*self.filter_key, self.method.standardised, self.settings["degree"])
+        return (*self.filter_key, *self.kernel_key, self.method.standardised)
 
     def with_method(self, name: str) -> Self:
         implied = name != AUTO and self.classifier_name == AUTO
-        classifier = "nearest-mean" if implied else self.classifier_name
+        classifier = NEAREST_MEAN if implied else self.classifier_name
         return replace(self, method_name=name, classifier_name=classifier)
 
     def with_classifier(self, name: str) -> Self:
         method = AUTO if name == AUTO else self.method_name
         return replace(self, method_name=method, classifier_name=name)
 
-    def with_settings(self, **settings: float) -> Self:
+    def with_settings(self, **settings: float | str) -> Self:
         return replace(self, settings={**self.settings, **settings})

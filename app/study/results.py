@@ -1,9 +1,18 @@
-"""What an analysis returns. Arrays have a row for every input sample, in input order."""
+"""What an analysis returns. Arrays by sample have a row for every input sample, in order."""
+
+from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from algorithms.arrays import Bools, Floats, Ints
+from app.study.plan import Route, Scenario
+
+if TYPE_CHECKING:
+    from algorithms.evaluation.statistics import Summary
+
+DRAWN_LABELS = "Lassoed classes are separable by construction, which can flatter the error."
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,3 +63,38 @@ class Calls:
     @property
     def flags(self) -> tuple[str, ...]:
         return tuple("outside" if far else "" for far in self.outside.tolist())
+
+
+@dataclass(frozen=True, eq=False)
+class Scree:
+    """The leading axes' variance shares, and the number of groups that they suggest."""
+
+    axis_name: str
+    shares: Floats
+    groups: int
+
+
+@dataclass(frozen=True, eq=False)
+class RouteErrors:
+    """One route in one scenario. The arrays hold a percentage for each finished trial.
+
+    `with_known` is the paper's figure, and belongs to its protocols only.
+    """
+
+    scenario: Scenario
+    route: Route
+    percent_known: Floats
+    errors: Floats
+    errors_all: Floats
+    unlabelled: Summary
+    with_known: Summary | None
+    best: bool
+    note: str
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    rows: tuple[RouteErrors, ...]
+    done: int
+    total: int
+    notes: tuple[str, ...]

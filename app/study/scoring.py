@@ -23,6 +23,7 @@ class Scoring:
     wrong : (n,), scored samples whose call is wrong
     unscored : unlabelled samples whose true class has no known member, so no call could be right
     confusion : (true_names, call_names), unlabelled samples only
+    cells : (n,), each sample's place in the flattened `confusion`, or UNKNOWN
     meanings : the true class that each call stands for, or empty
     """
 
@@ -35,6 +36,7 @@ class Scoring:
     true_names: tuple[str, ...]
     call_names: tuple[str, ...]
     confusion: Ints
+    cells: Ints
     meanings: tuple[str, ...]
 
 
@@ -61,6 +63,7 @@ def score(calls: Calls, labels: Labels, truth_column: Column) -> Scoring:
     table = confusion(truth[tabled], calls.best[tabled], len(true_names), len(calls.names))
     rows = np.flatnonzero(table.any(axis=1))
     columns = np.argsort(np.where(meanings == UNKNOWN, len(true_names), meanings), kind="stable")
+    cells = np.searchsorted(rows, truth) * len(columns) + np.argsort(columns)[calls.best]
     return Scoring(
         route=calls.route,
         axes_used=calls.axes_used,
@@ -71,5 +74,6 @@ def score(calls: Calls, labels: Labels, truth_column: Column) -> Scoring:
         true_names=decode(true_names, rows),
         call_names=decode(calls.names, columns),
         confusion=table[np.ix_(rows, columns)],
+        cells=np.where(tabled, cells, UNKNOWN),
         meanings=decode(true_names, meanings[columns]),
     )

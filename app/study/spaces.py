@@ -7,7 +7,7 @@ from algorithms.arrays import Floats
 from algorithms.errors import InputError
 from algorithms.genotypes.gram import count_gram, standardised_gram
 from algorithms.genotypes.quality import apply_filters
-from algorithms.projection.kernels import centred_polynomial
+from algorithms.projection.kernels import CentredKernel
 from algorithms.projection.space import KernelSpace
 from algorithms.work import Progress
 from app.formats.dataset import Dataset
@@ -27,7 +27,7 @@ class Spaces:
         self._dataset = dataset
         self._gram: Floats | None = None
         self._standardised: KernelSpace | None = None
-        self._polynomial: dict[int, KernelSpace] = {}
+        self._kernel: dict[object, KernelSpace] = {}
 
         _check_memory(dataset.n_samples, _PCA_BYTES)
         excluded = dataset.off_autosomes & (not recipe.settings["sex_chromosomes"])
@@ -57,11 +57,11 @@ class Spaces:
         if self._gram is None:
             _check_memory(self._dataset.n_samples, _KERNEL_BYTES)
             self._gram = count_gram(self._dataset.checked_genotypes(), self._kept, progress)
-        degree = int(recipe.settings["degree"])
-        if degree not in self._polynomial:
-            self._polynomial.clear()
-            self._polynomial[degree] = KernelSpace(centred_polynomial(self._gram, degree))
-        return self._polynomial[degree]
+        if recipe.kernel_key not in self._kernel:
+            self._kernel.clear()
+            kernel = CentredKernel(*recipe.kernel_key).fit_transform(self._gram)
+            self._kernel[recipe.kernel_key] = KernelSpace(kernel)
+        return self._kernel[recipe.kernel_key]
 
 
 def _check_memory(n_samples: int, bytes_per_pair: int) -> None:

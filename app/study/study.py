@@ -4,16 +4,17 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
-from algorithms.arrays import Bools
+from algorithms.arrays import UNKNOWN, Bools
 from algorithms.errors import InputError
-from algorithms.evaluation.protocols import reveal_per_class
+from algorithms.evaluation.protocols import reveal_all
 from app.formats.dataset import Column, Dataset, some_of
+from app.formats.mixture import main_class, parse_label
 from app.formats.sheet import UNKNOWN_MARKS, Sheet, spelling_key
 from app.study.labels import Labels, Origin, encode
 from app.study.look import Look
@@ -24,6 +25,11 @@ NEARLY_EVERYONE = 0.9
 
 # The columns of a labels file that the window saved.
 SAVED_COLUMNS = ("label", "origin")
+
+
+def is_saved_labels(sheet: Sheet) -> bool:
+    origins = {"", *(origin.name.lower() for origin in Origin)}
+    return tuple(sheet.columns) == SAVED_COLUMNS and origins.issuperset(sheet.columns["origin"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +45,7 @@ class Study:
     recipe: Recipe = field(default_factory=Recipe)
     look: Look = field(default_factory=Look)
     sheets: tuple[Path, ...] = ()
+    saved_sheets: tuple[Path, ...] = ()
 
     @classmethod
     def of(cls, dataset: Dataset) -> Self:
@@ -53,9 +60,18 @@ class Study:
     def inputs(self) -> tuple[Path, ...]:
         return (*self.dataset.sources, *self.sheets)
 
-    def with_sheet(self, sheet: Sheet) -> Self:
-        columns = {**self.columns, **sheet.columns}
-        return replace(self, columns=columns, sheets=(*self.sheets, sheet.path))
+    def with_sheet(self, sheet: Sheet, name: str | None = None) -> tuple[Self, str]:
+        """Add the sheet's columns, and name the one with the labels: `name`, or its own choice.
+
+        A column never replaces a different one, which may be the truth.
+        """
+        columns, renamed = dict(self.columns), {}
+        for heading, values in sheet.columns.items():
+            spellings = chain([heading], (f"{heading} ({number})" for number in count(2)))
+            renamed[heading] = next(s for s in spellings if columns.setdefault(s, values) == values)
+        study = replace(self, columns=columns, sheets=(*self.sheets, sheet.path))
+        chosen = study.column_named(name or sheet.label_column)
+        return study, renamed.get(chosen, chosen)
 
     def column_named(self, name: str) -> str:
         """The column that a user means, whatever the letter case."""
@@ -70,10 +86,16 @@ class Study:
 
     def importing(self, sheet: Sheet | None, name: str | None = None) -> tuple[Self, str]:
         """Bring in a column as the window does, and say how it came in."""
-        if sheet and tuple(sheet.columns) == SAVED_COLUMNS:
-            return self._restoring(*sheet.columns.values()), "The saved labels are back."
-        study = self.with_sheet(sheet) if sheet else self
-        name = study.column_named(name or (sheet.label_column if sheet else ""))
+        if sheet and is_saved_labels(sheet):
+            study = replace(
+                self,
+                sheets=(*self.sheets, sheet.path),
+                saved_sheets=(*self.saved_sheets, sheet.path),
+            )
+            return study._restoring(*sheet.columns.values()), "The saved labels are back."
+        study, name = (
+            self.with_sheet(sheet, name) if sheet else (self, self.column_named(name or ""))
+        )
         filled = sum(map(bool, study.columns[name]))
         if filled >= NEARLY_EVERYONE * self.dataset.n_samples:
             note = (
@@ -99,17 +121,27 @@ class Study:
     def coloured_by(self, name: str | None) -> Self:
         return replace(self, look=replace(self.look, colour_by=name))
 
-    def revealing(self, per_class: int, draw: int = 0) -> Self:
-        """Make a few true labels known, in place of imported ones. Labels made by hand stay."""
+    def revealing(self, per_class: int | None, draw: int = 0) -> Self:
+        """Make some true labels known, or with None all, in place of imported ones.
+
+        Labels that were made by hand stay. The plots go over from the truth to the calls.
+        """
         if self.truth is None:
             return self
-        rng = np.random.default_rng([self.recipe.seed, draw])
+        true_names, truth = encode(self.truth)
         labels = self.labels.unlabelled(self.labels.origin == Origin.IMPORTED)
         for name, before, after in zip(labels.names, self.labels.sizes, labels.sizes, strict=True):
-            if before and not after and name not in self.truth:
+            if before and not after and name not in true_names:
                 labels = labels.without_class(name)
-        revealed = reveal_per_class(encode(self.truth)[1], per_class, rng)
-        return replace(self, labels=labels.with_column(self.truth, revealed & ~labels.known))
+        revealed = ~labels.known
+        if per_class is not None:
+            counts, rng = (
+                np.full(len(true_names), per_class),
+                np.random.default_rng([self.recipe.seed, draw]),
+            )
+            revealed = reveal_all(np.where(labels.known, UNKNOWN, truth), counts, counts, rng)
+        study = replace(self, labels=labels.with_column(self.truth, revealed))
+        return study.coloured_by(None) if self.look.colour_by == self.truth_name else study
 
     def selecting(self, samples: Bools, origin: Origin = Origin.PICKED) -> Self:
         return replace(self, selection=samples, selection_origin=origin)
@@ -128,7 +160,15 @@ class Study:
         if name is None:
             labels = self.labels.unlabelled(self.selection)
         else:
-            labels = self.labels.labelled(self.selection, name, self.selection_origin)
+            labels = self.labels.labelled(self.selection, {name: 1}, self.selection_origin)
+        return replace(self, labels=labels, selection=np.zeros_like(self.selection))
+
+    def mixing_selection(self, text: str) -> Self:
+        """Give the selection weights over classes, typed as "Han=0.5; Japanese=0.5"."""
+        weights = parse_label(" ".join(text.split()))
+        if len(weights) < 2 or UNKNOWN_MARKS.intersection(weights):
+            raise InputError("Give weights for two or more classes, such as Coast=0.5; Isle=0.5.")
+        labels = self.labels.labelled(self.selection, weights, self.selection_origin)
         return replace(self, labels=labels, selection=np.zeros_like(self.selection))
 
     def renaming(self, old: str, typed: str) -> Self:
@@ -136,6 +176,8 @@ class Study:
         new = " ".join(typed.split())
         if new in UNKNOWN_MARKS:
             raise InputError(f'A class cannot be named "{new}": in a sheet, that means unknown.')
+        if parse_label(new) != {new: 1}:
+            raise InputError(f'A class cannot be named "{new}": in a sheet, that means a mixture.')
         others = {spelling_key(name): name for name in self.labels.names if name != old}
         new = others.get(spelling_key(new), new)
         return replace(self, labels=self.labels.renamed(old, new), look=self.look.renamed(old, new))
@@ -143,7 +185,7 @@ class Study:
     def name_for_new_class(self) -> str:
         """The truth's name for most of the selection, if that is free; else a numbered one."""
         if self.truth is not None and self.selection.any():
-            chosen = [self.truth[sample] for sample in np.flatnonzero(self.selection)]
+            chosen = [main_class(self.truth[sample]) for sample in np.flatnonzero(self.selection)]
             name, votes = Counter(chosen).most_common(1)[0]
             if name and 2 * votes > len(chosen) and name not in self.labels.names:
                 return name

@@ -52,9 +52,14 @@ def test_classes_that_are_all_the_structure_need_one_axis_fewer_than_classes():
 
 
 @pytest.mark.parametrize("known", [(2, 12), (1, 8)])
-def test_a_contrast_past_the_leading_axes_is_called_without_favouring_the_larger_class(known):
+@pytest.mark.parametrize("duplicated", [False, True])
+def test_a_contrast_past_the_leading_axes_is_called_without_favouring_the_larger_class(
+    known, duplicated
+):
     counts, _ = simulate((30,) * 12, markers=3000, fst=0.15)
     close, _ = simulate((40, 40), markers=3000, fst=0.03, seed=1)
+    if duplicated:
+        close[1] = close[0]
     space = space_of(np.vstack([close, counts]))
     y = np.full(440, -1)
     y[: known[0]], y[40 : 40 + known[1]] = 0, 1
@@ -68,3 +73,9 @@ def test_a_population_without_known_members_is_outside():
     y[:4], y[40:44] = 0, 1
     outside = far_from_every_class(space_of(simulate((40, 40, 40), 3000, fst=0.15)[0]), y)
     assert outside.tolist() == [False] * 80 + [True] * 40
+
+
+def test_a_mixed_sample_counts_in_each_class_mean_by_its_weight():
+    weights = np.array([[1, 0], [0, 1], [0.75, 0.25], [0, 0]])
+    means = NearestMean().fit(np.array([[0.0], [10], [7], [99]]), weights).means_
+    np.testing.assert_allclose(means.ravel(), [3, 9.4])

@@ -4,11 +4,20 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from algorithms.errors import InputError
+from algorithms.genotypes import gram
 from algorithms.genotypes.gram import count_gram, grouped_weights, standardised_gram
 from algorithms.genotypes.packed import NO_CALL, PackedGenotypes, pack
 from algorithms.genotypes.quality import apply_filters
 from tests.reference import dense
 from tests.support import as_floats, simulate
+
+
+@pytest.fixture(scope="module")
+def any_overlap():
+    """Lifts the refusal of pairs that share few markers, to reach every pattern of gaps."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(gram, "MOST_THIN_PAIRS", 1)
+        yield
 
 
 @st.composite
@@ -42,14 +51,14 @@ def cases(draw):
 
 @settings(max_examples=150)
 @given(cases(), st.integers(1, 900))
-def test_count_gram_equals_its_twin(case, block):
+def test_count_gram_equals_its_twin(any_overlap, case, block):
     genotypes, kept, counts = case
     actual = count_gram(genotypes, kept, block_markers=block)
     np.testing.assert_allclose(actual, dense.gram(counts), atol=1e-7)
 
 
 @given(cases(), st.integers(1, 900))
-def test_standardised_gram_equals_its_twin_at_the_grouped_weights(case, block):
+def test_standardised_gram_equals_its_twin_at_the_grouped_weights(any_overlap, case, block):
     genotypes, kept, counts = case
     weights = grouped_weights(kept.tally.frequency) / len(kept.markers)
     actual = standardised_gram(genotypes, kept, block_markers=block)
@@ -84,9 +93,9 @@ def test_progress_rises_and_can_cancel():
     kept = apply_filters(genotypes, np.zeros(1500, bool), 0.01, 0.5)
     seen = []
     count_gram(genotypes, kept, lambda _, done: seen.append(done), block_markers=128)
-    assert seen == sorted(seen)
+    assert np.diff(seen).min() > -1e-12
     assert seen[0] == 0
-    assert 0.9 < seen[-1] <= 1
+    assert seen[-1] == pytest.approx(1)
 
     def cancel_midway(_, done):
         if done > 0.5:

@@ -6,15 +6,18 @@ from sklearn.decomposition import KernelPCA as SklearnKernelPCA
 
 from algorithms.projection.best_view import best_axes
 from algorithms.projection.kernel_pca import KernelPCA
-from algorithms.projection.kernels import centred_polynomial
+from algorithms.projection.kernels import CentredKernel
 from algorithms.projection.laplacian import LaplacianLDA
+from algorithms.projection.local_fisher import SELF
+from algorithms.projection.max_margin import MaximumMargin
 from algorithms.projection.space import KernelSpace
+from algorithms.projection.ssdr import SSDR
 from tests.reference import dense
 from tests.support import as_floats, simulate
 
 
 def kernel_of(counts, degree=2):
-    return centred_polynomial(dense.gram(as_floats(counts)), degree)
+    return CentredKernel(degree=degree).fit_transform(dense.gram(as_floats(counts)))
 
 
 @pytest.mark.parametrize("sizes", [(10, 10), (400, 300)])
@@ -22,12 +25,12 @@ def kernel_of(counts, degree=2):
 def test_kernel_pca_equals_scikit_learn(sizes, degree):
     counts = simulate(sizes, markers=300)[0].astype(float)
     oracle = SklearnKernelPCA(5, kernel="poly", degree=degree, gamma=1, eigen_solver="dense")
-    model = KernelPCA(5).fit(centred_polynomial(counts @ counts.T, degree))
+    model = KernelPCA(5).fit(CentredKernel(degree=degree).fit_transform(counts @ counts.T))
     dense.assert_same_axes(model.embedding_, oracle.fit_transform(counts), 1e-5)
 
 
 @given(
-    n=st.integers(8, 200),
+    n=st.integers(8, 300),
     markers=st.sampled_from([60, 800]),
     missing=st.sampled_from([0, 0.3]),
     known=st.sampled_from([0, 0.1, 0.5]),
@@ -51,13 +54,44 @@ def test_llda_takes_its_other_parameters_as_the_twin_does():
     dense.assert_same_axes(model.embedding_, dense.llda(kernel, y, 10, 3, 7.5))
 
 
-def test_axes_and_signs_do_not_depend_on_sample_order():
-    counts, _ = simulate((50, 40, 30))
-    y = np.where(np.arange(120) % 10, -1, np.arange(120) // 50)
-    order = np.random.default_rng(1).permutation(120)
-    plain = LaplacianLDA(5).fit(KernelSpace(kernel_of(counts)), y).embedding_
-    shuffled = LaplacianLDA(5).fit(KernelSpace(kernel_of(counts[order])), y[order]).embedding_
-    np.testing.assert_allclose(shuffled, plain[order], atol=1e-4 * np.abs(plain).max())
+def test_the_gaussian_and_linear_kernels_equal_scikit_learns():
+    counts = simulate((30, 20), markers=300)[0].astype(float)
+    gamma = 1 / (0.5 * dense.squared_distances(counts).mean())
+    for ours, theirs in (("gaussian", "rbf"), ("linear", "linear")):
+        kernel = CentredKernel(ours, width=0.5).fit_transform(counts @ counts.T)
+        expected = SklearnKernelPCA(5, kernel=theirs, gamma=gamma).fit_transform(counts)
+        dense.assert_same_axes(KernelPCA(5).fit(kernel).embedding_, expected, 1e-6)
+
+
+@pytest.mark.parametrize("similarity", ["one", "dot", "gaussian"])
+@pytest.mark.parametrize("n", [60, 240])
+def test_llda_with_mixed_ancestry_and_each_similarity_equals_its_twin(n, similarity):
+    kernel = kernel_of(simulate((n // 3,) * 3)[0])
+    weights = dense.one_hot(np.where(np.arange(n) % 5, -1, np.arange(n) // (n // 3)))
+    weights[[1, 2, n - 1]] = [[0.5, 0.5, 0], [0.9, 0, 0.1], [0.2, 0.3, 0.5]]
+    model = LaplacianLDA(4, similarity=similarity).fit(KernelSpace(kernel), weights)
+    dense.assert_same_axes(model.embedding_, dense.llda(kernel, weights, similarity=similarity))
+
+
+@pytest.mark.parametrize(
+    ("model", "twin"),
+    [
+        (MaximumMargin(5), dense.mmc),
+        (SSDR(5), dense.ssdr),
+        (SSDR(5, 3, 2), lambda kernel, y: dense.ssdr(kernel, y, 3, 2)),
+        (SELF(5), dense.local_fisher),
+        (SELF(5, 0.1), lambda kernel, y: dense.local_fisher(kernel, y, 0.1)),
+    ],
+    ids=["mmc through scatter matrices", "ssdr", "ssdr 3 2", "self", "self 0.1"],
+)
+@pytest.mark.parametrize(
+    ("sizes", "every"), [((25, 15, 10), 1), ((25, 15, 10), 4), ((120, 80, 50), 9)]
+)
+def test_the_other_methods_equal_their_twins(model, twin, sizes, every):
+    counts, truth = simulate(sizes, missing=0.02)
+    y = np.where(np.arange(len(truth)) % every, -1, np.unique(truth, return_inverse=True)[1])
+    kernel = kernel_of(counts)
+    dense.assert_same_axes(model.fit(KernelSpace(kernel), y).embedding_, twin(kernel, y))
 
 
 def test_duplicates_are_each_others_neighbours_and_not_their_own():

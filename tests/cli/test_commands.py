@@ -58,6 +58,27 @@ def test_assign_calls_everyone(options):
     assert all(row["runner_up"] not in ("", row["call"]) for row in rows)
 
 
+def test_evaluate_writes_both_errors_for_each_method_and_one_row_for_auto():
+    options = "--methods pca,llda --classifiers nearest-mean,auto --trials 12 --trials-out t.csv"
+    rows = run(f"evaluate toy.bed --label-column FID --protocol known-all --known 2-20% {options}")
+    assert ",".join(list(rows[0])[:8]) == "method,selector,classifier,metric,mean,sd,trials,p_value"
+    assert [(row["method"], row["metric"]) for row in rows] == [
+        (method, metric) for method in ("pca", "llda", "auto") for metric in ("error", "error_all")
+    ]
+    assert [bool(row["p_value"]) for row in rows] == [False] * 2 + [True] * 4
+    trials = np.array([row["error"] for row in read_csv(Path("t.csv"))], float).reshape(3, 12)
+    assert [float(row["mean"]) for row in rows[::2]] == pytest.approx(trials.mean(axis=1))
+    assert trials.mean() < 1
+
+
+def test_the_preset_runs_six_tables_and_leave_out_needs_only_the_known_labels():
+    rows = run("evaluate toy.bed --label-column FID --protocol six-tables --trials 2")
+    assert [row["table"] for row in rows[::4]] == list("123456")
+    assert [row["classifier"] for row in rows[::4]] == ["nearest-mean"] * 2 + ["k-means"] * 4
+    rows = run("evaluate toy.bed --labels known.csv --protocol loocv --methods llda")
+    assert [(row["metric"], row["trials"]) for row in rows] == [("error", "9")]
+
+
 def test_labels_can_come_from_the_fam():
     assert [row["label"] for row in run("export toy.bed --label-column fid")] == TRUTH.tolist()
 
@@ -79,6 +100,8 @@ def test_a_sample_that_is_left_out_keeps_its_row_and_gets_a_note(command):
     [
         ("assign toy.bed --out out.csv", "at least two classes"),
         ("assign toy.bed --classifier k-means --clusters 91 --out out.csv", "90 samples"),
+        ("evaluate toy.bed --protocol known-all --out out.csv", "at least two classes"),
+        ("project toy.bed --method mmc --out out.csv", "MMC needs known samples"),
         ("project gone.bed --out out.csv", "does not exist"),
         ("project known.csv --out out.csv", "not a PLINK"),
         ("project toy.bed --labels gone.csv --out out.csv", "No such file"),
@@ -103,6 +126,8 @@ def test_a_refusal_is_one_message_and_changes_no_file(command, message, capsys):
         "project toy.bed --dims 0 --out o.csv",
         "project toy.bed --maf nan --out o.csv",
         "assign toy.bed --classifier auto --method pca --out o.csv",
+        "evaluate toy.bed --protocol known-all --known 4-2 --out o.csv",
+        "evaluate toy.bed --protocol known-all --methods llda,lda --out o.csv",
         "asign toy.bed --out o.csv",
     ],
 )

@@ -40,6 +40,13 @@ def labels(sheet):
         CLEAN.replace("s00", "S00"),
         CLEAN.replace("s001,Han", "s001,han"),
         CLEAN + "s003,NA\n",
+        CLEAN + "s003,unknown\n",
+        "sample,population,site\ns002,Río Sur,x,\ns000,Han,y,\ns001,Han,y,\n",
+        "sample,population\ns002,Río Sur,x\ns000,Han,y\ns001,Han,y\n",
+        "id,origin,age group\ns002,Río Sur,x\ns000,Han,y\ns001,Han,y\n",
+        "s002 Río Sur\ns000 Han\ns001 Han\n",
+        "sample population\ns002 Río Sur\ns000 Han\ns001 Han\n",
+        "s002\tRío Sur\ns000\t\tHan\ns001\t\tHan\n",
         CLEAN + "s003\n",
         CLEAN + "s000,Han\n",
         "Samples, spring survey\n\n" + CLEAN,
@@ -66,6 +73,36 @@ def test_unmatched_ids_are_listed_both_ways(read):
 def test_row_numbers_are_not_taken_for_numeric_ids(read):
     dataset = replace(DATASET, sample_ids=("1", "2", "3", "4"))
     assert labels(read(",id,pop\n1,4,a\n2,3,b\n3,9,c\n4,1,d\n", dataset)) == ("d", "", "b", "a")
+    assert labels(read(",animal,pop\n1,4,a\n2,3,b\n3,2,c\n4,1,d\n", dataset)) == tuple("dcba")
+
+
+def test_numeric_families_and_ids_without_a_header_join_as_a_pair(tmp_path, read):
+    dataset = read_dataset(write_bed(tmp_path, COUNTS, list("1234"), families=list("2143")))
+    assert labels(read("1 2 b\n2 1 a\n3 4 d\n4 3 c\n", dataset)) == tuple("abcd")
+
+
+@pytest.mark.parametrize(
+    "rows", ["s000,1,0\ns001,0.25,0.75\ns002,,\n", "s000,100%,\ns001,25%,75%\n"]
+)
+def test_a_column_for_each_class_gives_mixed_ancestry(read, rows):
+    assert labels(read("id,Han,Dai\n" + rows)) == ("Han", "Han=0.25; Dai=0.75", "", "")
+
+
+def test_numbers_that_are_no_fractions_give_no_ancestry(read):
+    assert list(read("id,age,height\ns000,40,60\ns001,30,170\n").columns) == ["age", "height"]
+
+
+def test_a_q_file_follows_the_datas_order_and_must_fit_it(tmp_path):
+    path = tmp_path / "toy.2.Q"
+    path.write_text("0.999990 0.000010\n0.5 0.5\n0.000010 0.999990\n0.2 0.8\n")
+    assert labels(read_sheet(path, DATASET)) == ("K1", "K1=0.5; K2=0.5", "K2", "K1=0.2; K2=0.8")
+    for content, message in (
+        ("0.5 0.5\n", "1 rows, but the data has 4"),
+        ("1 0\n1 1\n" * 2, "line 2"),
+    ):
+        path.write_text(content)
+        with pytest.raises(InputError, match=message):
+            read_sheet(path, DATASET)
 
 
 @pytest.mark.parametrize(
@@ -87,6 +124,9 @@ def test_a_guarded_formula_reads_back_as_its_text(read):
         ("sample,population\nx1,Han\n", "No id in sheet.csv matches.*s000.*x1"),
         (CLEAN + "s000,Dai\n", "duplicate rows for s000"),
         (CLEAN + "s003,Bantu, Kenya\n", "row of s003 has 3 cells"),
+        ("s000,Congo, DR\ns001,Han\n", "row of s000 has 3 cells"),
+        ('s000,"Han\ns001,Dai\ns002,Dai\n', "quote that is not closed"),
+        ("s000,s001,x\ns001,s000,y\n", "Two columns"),
         ("s000\ns001\n", "no labels"),
         ("\n\n", "empty"),
         (bytes(range(256)) * 4, "not a text file"),

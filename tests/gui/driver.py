@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QInputDialog, QLineEdit, QMessageBox
 from scipy.spatial import ConvexHull
 
 LEFT = Qt.MouseButton.LeftButton
@@ -81,6 +81,12 @@ class Driver:
 
     def answer(self, name):
         self.click(self.dialog(QMessageBox).button(QMessageBox.StandardButton[name]))
+
+    def type_answer(self, text):
+        dialog = self.dialog(QInputDialog)
+        dialog.setTextValue(text)
+        dialog.accept()
+        self.settle()
 
     def export(self, title, path):
         menus = self.window.menus

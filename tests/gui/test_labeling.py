@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from app.gui.panels import classes
-from app.gui.panels.results import CONFUSION, ERRORS
+from app.gui.panels.results import Tab
 from app.gui.plots.marks import style_of
 from app.study.look import Look
 from tests.gui.conftest import TRUTH
@@ -116,14 +116,14 @@ def test_truth_gives_live_error_and_confusion_tables(opened, truth_sheet):
     assert not opened.study.labels.known.any()
     assert "came in as truth" in window.labeling.message.text()
 
-    window.results.tabs.setCurrentIndex(ERRORS)
+    window.results.tabs.setCurrentIndex(Tab.ERRORS)
     opened.click(window.labeling.reveal)
     _, ours, baseline = window.results.errors.cells()
     assert ours[:3] == ["Laplacian LDA + nearest mean", "0.0% (0 of 108)", "0.0% (0 of 120)"]
     assert baseline[0] == "Kernel PCA + nearest mean"
     assert "construction" not in window.results.footnote.text()
 
-    window.results.tabs.setCurrentIndex(CONFUSION)
+    window.results.tabs.setCurrentIndex(Tab.CONFUSION)
     expected = [["", "A", "B", "C"], ["A", "36", "", ""], ["B", "", "36", ""], ["C", "", "", "36"]]
     assert list(window.results.confusion.cells()) == expected
     opened.click_sample(0)
@@ -145,3 +145,30 @@ def test_sixty_classes_get_distinct_styles():
     names = [str(number) for number in range(60)]
     look = Look().covering(names)
     assert len({style_of(look, name) for name in names}) == 60
+
+
+def test_a_double_click_renames_without_labelling_the_selection(opened):
+    opened.lasso(A)
+    opened.press(Key.Key_N)
+    opened.lasso(B)
+    tree = opened.window.labeling.classes
+    click_class(opened, 0, classes.NAME)
+    tree.itemDoubleClicked.emit(tree.topLevelItem(0), classes.NAME)
+    assert (opened.study.labels.sizes.tolist(), opened.selected) == ([40], B)
+
+
+def test_ctrl_click_in_the_table_extends_a_lasso(opened):
+    opened.lasso(B)
+    table = opened.window.results.samples
+    for row in (0, 2):
+        cell = table.visualRect(table.samples.index(row, 0)).center()
+        opened.click(table.viewport(), cell, Keys.ControlModifier)
+    assert opened.selected == [0, 2, *B]
+
+
+def test_mixed_ancestry_is_typed_for_the_selection(opened):
+    opened.lasso(A)
+    opened.click(opened.window.labeling.mix)
+    opened.type_answer("Coast=1; Isle=3")
+    assert opened.study.labels.weights[0].tolist() == [0.25, 0.75]
+    assert opened.window.results.samples.samples.columns[1][0] == "Isle=0.75; Coast=0.25"

@@ -4,6 +4,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QMessageBox
 
+from app.gui.exporting import exports_for
 from app.study import live
 from tests.support import read_csv, write_sheet
 
@@ -112,7 +113,8 @@ def test_cancel_stops_the_work_and_f5_resumes_it(opened, monkeypatch):
 
 
 def test_a_burst_of_changes_ends_on_the_newest_result(opened):
-    controls = opened.window.method.forms[0].controls
+    forms = opened.window.method.forms
+    controls = forms[0].controls | forms[2].controls
     for value in range(2, 14):
         controls["neighbours" if value % 3 else "dims"].setValue(value)
     opened.settle()
@@ -132,3 +134,51 @@ def test_every_control_has_a_tooltip_and_the_window_fits_a_small_screen(user):
     assert window.minimumSizeHint().height() <= 700
     for panel in panels[:3]:
         assert panel.width() <= panel.area.viewport().width()
+
+
+def test_a_cancel_after_an_undone_setting_does_not_stop_later_refits(labelled):
+    labelled.window.dataset.filters.controls["maf"].setValue(0.2)
+    labelled.controller.history.undo()
+    labelled.controller.cancel()
+    labelled.press(Qt.Key.Key_F5)
+    labelled.lasso(np.arange(40, 80))
+    labelled.press(Qt.Key.Key_N)
+    assert labelled.controller.current.calls
+
+
+def test_an_error_reopens_its_closed_panel(opened, tmp_path):
+    opened.window.docks[0].hide()
+    opened.open(tmp_path / "gone.bed")
+    assert opened.window.dataset.message.isVisible()
+
+
+def test_labels_are_unsaved_once_their_file_holds_others(labelled, tmp_path):
+    labelled.export("Projection", tmp_path / "axes.csv")
+    assert labelled.controller.has_unsaved_labels
+    save = labelled.window.files._save_labels
+    save(lambda: None, tmp_path / "mine.csv")
+    assert not labelled.controller.has_unsaved_labels
+    labelled.lasso(np.arange(40))
+    labelled.press(Qt.Key.Key_0)
+    save(lambda: None, tmp_path / "mine.csv")
+    labelled.click_tool("Undo")
+    assert labelled.controller.has_unsaved_labels
+
+
+def test_an_export_that_is_under_way_finishes_when_the_window_closes(opened, tmp_path):
+    genotypes = exports_for(opened.controller, opened.window.comparer)[2]
+    opened.window.files._export(genotypes, tmp_path / "all.csv")
+    opened.window.close()
+    assert len(read_csv(tmp_path / "all.csv")) == 120
+
+
+def test_a_sheet_without_an_evident_label_column_asks_and_another_truth_rescores(opened, tmp_path):
+    rows = [f"s{n:03},{'FM'[n % 2]},{'ABC'[n // 40]}" for n in range(120)]
+    (tmp_path / "s.csv").write_text("\n".join(["ID,Sex,Ethnicity", *rows]))
+    opened.window.files.import_sheet(tmp_path / "s.csv")
+    opened.settle()
+    opened.type_answer("Ethnicity")
+    opened.click(opened.window.labeling.reveal)
+    assert opened.controller.current.scorings[0].true_names == ("A", "B", "C")
+    opened.choose(opened.window.labeling.truth, "Sex")
+    assert set(opened.controller.current.scorings[0].true_names) <= {"F", "M"}

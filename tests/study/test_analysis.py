@@ -44,7 +44,8 @@ def test_samples_with_half_their_calls_missing_stay_in_their_cluster(method):
     labels, recipe = labels_of(first_of_each(truth, 3)), Recipe().with_method(method)
     first = Analysis(dataset_of(counts)).project(labels, recipe).axes[:, 0]
     for name in "AB":
-        ratio = first[gappy & (truth == name)].mean() / first[~gappy & (truth == name)].mean()
+        members = (truth == name) & ~labels.known
+        ratio = first[members & gappy].mean() / first[members & ~gappy].mean()
         assert ratio == pytest.approx(1, abs=0.06)  # Filling with the mean gives 0.5.
 
 
@@ -69,7 +70,7 @@ def test_a_label_change_recomputes_no_gram_matrix_and_no_kernel_pca():
     analysis, stages = Analysis(dataset_of(counts)), set()
     analysis.assign(labels_of(first_of_each(truth, 2)), Recipe())
     analysis.assign(labels_of(first_of_each(truth, 3)), Recipe(), lambda s, _: stages.add(s))
-    assert stages == {"Fitting the discriminant"}
+    assert stages == {"Fitting the projection"}
 
 
 def test_cached_results_follow_every_setting():
@@ -92,8 +93,9 @@ def test_one_known_sample_a_class_and_more_axes_than_samples(sizes, method, clas
     labels, analysis = labels_of(first_of_each(truth, 1)), Analysis(dataset_of(counts))
     recipe = Recipe().with_classifier(classifier).with_method(method).with_settings(dims=100)
     projection = analysis.project(labels, recipe)
-    assert projection.axes.shape == (len(truth), len(truth) - 1)
-    assert f"only {len(truth) - 1} of the 100" in projection.notes[-1]
+    axes = (2 if method == "mmc" else len(truth)) - 1  # MMC is fitted on the known samples alone.
+    assert projection.axes.shape == (len(truth), axes)
+    assert f"only {axes} of the 100" in projection.notes[-1]
     np.testing.assert_array_equal(called(analysis.assign(labels, recipe)), truth)
 
 
@@ -134,3 +136,37 @@ def test_more_samples_than_memory_holds_are_refused_before_any_work(monkeypatch)
     monkeypatch.setattr(spaces, "count_gram", None)
     with pytest.raises(InputError, match=r"1,000,000 samples need about .* GB"):
         Analysis(dataset_of(np.zeros((1_000_000, 1), np.uint8))).filtering(Recipe())
+
+
+def test_batches_with_almost_no_markers_in_common_are_refused_with_the_way_out():
+    counts, truth = simulate((40, 40), markers=4000, fst=0.3)
+    counts[0::2, 100:2000] = counts[1::2, 2000:] = NO_CALL
+    labels, analysis = labels_of(first_of_each(truth, 3)), Analysis(dataset_of(counts))
+    with pytest.raises(InputError, match="Raise the least call rate"):
+        analysis.assign(labels, Recipe())
+    calls = analysis.assign(labels, Recipe().with_settings(call_rate=0.9))
+    np.testing.assert_array_equal(called(calls), truth)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_handful_of_gappy_markers_does_not_defeat_the_solver(seed):
+    counts, truth = simulate((150, 150), markers=5, missing=0.03, seed=seed)
+    labels = labels_of(first_of_each(truth, 3))
+    assert Analysis(dataset_of(counts)).project(labels, Recipe()).axes.shape == (300, 10)
+
+
+def test_k_means_defaults_to_the_estimated_number_of_groups():
+    analysis, recipe = Analysis(dataset_of(simulate((30,) * 4)[0])), Recipe()
+    assert analysis.scree(recipe).groups == 4
+    calls = analysis.assign(labels_of([""] * 120), recipe.with_classifier("k-means"))
+    assert np.bincount(calls.best).tolist() == [30] * 4
+
+
+def test_known_labels_seed_the_clusters():
+    counts, _ = simulate((30, 30, 30))
+    analysis, recipe = Analysis(dataset_of(counts)), Recipe().with_classifier("k-means")
+    for alone in range(3):
+        known = np.where(np.arange(90) // 30 == alone, "one", "two")
+        labels = labels_of(np.where(np.arange(90) % 10, "", known))
+        calls = analysis.assign(labels, recipe.with_settings(clusters=2))
+        np.testing.assert_array_equal(called(calls), known)

@@ -111,3 +111,39 @@ def test_a_column_of_numbers_is_coloured_by_range(study):
     groups = groups_for(study, None)
     assert groups.ordered
     assert groups.codes[[0, 1, 15, 29]].tolist() == [-1, 0, 4, 8]
+
+
+def test_a_second_sheet_with_the_same_heading_leaves_the_truth_alone(study, tmp_path):
+    known = first_of_each(TRUTH, 2)
+    after, _ = study.importing(read_sheet(write_sheet(tmp_path / "s.csv", known), study.dataset))
+    assert (after.truth, after.labels.column) == (tuple(TRUTH), tuple(known))
+
+
+def test_a_users_own_origin_column_is_not_taken_for_saved_labels(study, tmp_path):
+    (tmp_path / "s.csv").write_text("sample,label,origin\ns000,A,Kenya\n")
+    after, _ = study.importing(read_sheet(tmp_path / "s.csv", study.dataset))
+    assert after.columns["origin"][0] == "Kenya"
+    with pytest.raises(InputError, match="is an input"):
+        export_labels(after, tmp_path / "s.csv")
+
+
+@pytest.mark.parametrize("typed", ["A=0.25; B=0.75", "B:75%, A:25%", "A = 1 + B = 3"])
+def test_mixed_ancestry_survives_saving_merging_and_deleting(study, tmp_path, typed):
+    mixed = study.selecting(np.arange(30) == 0).mixing_selection(typed)
+    assert mixed.labels.column[0] == "B=0.75; A=0.25"
+    export_labels(mixed, tmp_path / "labels.csv")
+    back, _ = study.importing(read_sheet(tmp_path / "labels.csv", study.dataset))
+    np.testing.assert_array_equal(back.labels.weights, mixed.labels.weights)
+    assert mixed.renaming("B", "A").labels.weights[0].tolist() == [1]
+    assert mixed.labels.without_class("B").weights[0].tolist() == [1]
+
+
+@pytest.mark.parametrize("typed", ["", "A", "A=0.5", "A=0; B=0", "A=-1; B=2", "A=1; NA=1"])
+def test_a_mixture_needs_two_classes_with_weights(study, typed):
+    with pytest.raises(InputError, match="two or more classes"):
+        study.mixing_selection(typed)
+
+
+def test_a_column_of_ids_is_refused_as_labels():
+    with pytest.raises(InputError, match="501 classes"):
+        labels_of(range(501))

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDockWidget, QFrame, QScrollArea, QWidget
 
 from app.gui.controller import Controller, Place
-from app.gui.widgets import Message, Text
+from app.gui.widgets import Message, Text, row
 
 _WIDTH_IN_LINES = 17  # Room for the widest row of controls, and a scroll bar.
 
@@ -19,13 +19,21 @@ class Panel(QWidget):
         self.controller = controller
         self.place = place
         self.message = Message()
+        self.headline = Text(kind="strong", wrap=False)
+        self._dock: QDockWidget | None = None
         controller.said.connect(self._hear)
 
     def docked(self, *, scrolling: bool = True) -> QDockWidget:
         title = self.place.name.capitalize()
         dock = QDockWidget(title)
         dock.setObjectName(title)
-        dock.setTitleBarWidget(Text(title.upper(), "heading", wrap=False))
+        bar = QWidget()
+        heading = row(Text(title.upper(), "heading", wrap=False), self.headline, None)
+        heading.setContentsMargins(8, 6, 8, 0)
+        heading.setSpacing(16)
+        bar.setLayout(heading)
+        dock.setTitleBarWidget(bar)
+        self._dock = dock
         dock.setWidget(self)
         if scrolling:
             self.area = area = QScrollArea(widgetResizable=True)
@@ -40,3 +48,5 @@ class Panel(QWidget):
     def _hear(self, place: Place, text: str, error: bool) -> None:
         if place == self.place:
             self.message.tell(text, error)
+            if error and self._dock and self.controller.is_open:
+                self._dock.show()

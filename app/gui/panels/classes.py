@@ -7,14 +7,12 @@ from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QColorDialog, QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
 
-from algorithms.errors import InputError
-from app.gui.controller import Controller, Place
+from app.gui.controller import Controller
 from app.gui.plots.marks import icon_of, style_of
 from app.gui.theme import Theme
 
 KEY, NAME, KNOWN, SHOWN = range(4)
 NUMBER_KEYS = 9
-_MOST_LISTED = 500
 
 
 class ClassList(QTreeWidget):
@@ -24,6 +22,7 @@ class ClassList(QTreeWidget):
         super().__init__()
         self._controller, self._theme = controller, theme
         self._listed: object = None
+        self._after_click: object = None
         self.setToolTip(
             "Click a class, or press its number, to give it to the selection.\n"
             "Double-click to rename. Right-click to merge, recolour or delete."
@@ -66,7 +65,7 @@ class ClassList(QTreeWidget):
         menu.addAction("&Select known members", lambda: controller.edit("Select", members))
         menu.addAction("&Rename\tF2", lambda: self.editItem(item, NAME))
         merge = menu.addMenu("&Merge into")
-        for other in study.labels.names[:_MOST_LISTED]:
+        for other in study.labels.names:
             if other != name:
                 merge.addAction(other.replace("&", "&&"), partial(self._rename, name, other))
         merge.setEnabled(not merge.isEmpty())
@@ -82,13 +81,16 @@ class ClassList(QTreeWidget):
         return self._controller.study.labels.names[self.indexOfTopLevelItem(item)]
 
     def _click(self, item: QTreeWidgetItem, place: int) -> None:
-        study, name = self._controller.study, self._name(item)
+        study, name, self._after_click = self._controller.study, self._name(item), None
         if place == SHOWN:
             self._controller.change("Show or hide class", look=study.look.toggling(name))
         elif study.selection.any():
             self._controller.edit("Label", study.labelling_selection(name))
+            self._after_click = self._controller.study
 
     def _double_click(self, item: QTreeWidgetItem, place: int) -> None:
+        if self._after_click is self._controller.study:
+            self._controller.history.undo()  # Its first click was not meant to label.
         if place != SHOWN:
             self.editItem(item, NAME)
 
@@ -98,12 +100,7 @@ class ClassList(QTreeWidget):
             self._rename(self._name(item), item.text(NAME))
 
     def _rename(self, old: str, new: str) -> None:
-        try:
-            self._controller.edit("Rename class", self._controller.study.renaming(old, new))
-            self._controller.say(Place.LABELING)
-        except InputError as error:
-            self._controller.say(Place.LABELING, str(error), error=True)
-            self._refresh()
+        self._controller.attempt("Rename class", partial(self._controller.study.renaming, old, new))
 
     def _pick_colour(self, name: str) -> None:
         look = self._controller.study.look
@@ -128,7 +125,7 @@ class ClassList(QTreeWidget):
         if listed == self._listed:
             return
         self._listed = listed
-        names = labels.names[:_MOST_LISTED]
+        names = labels.names
         eyes = [self._theme.icon(name) for name in ("eye-outline", "eye-off-outline")]
         # Rows are reused, which keeps the scroll position and the current class.
         with QSignalBlocker(self):

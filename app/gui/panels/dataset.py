@@ -6,7 +6,7 @@ from app.gui.controller import Controller, Place
 from app.gui.panels.base import Panel
 from app.gui.panels.parameters import ParameterForm
 from app.gui.widgets import Chooser, Fold, Text, column, labelled, row
-from app.study.methods import FILTERS
+from app.study.parameters import FILTERS
 
 
 class DatasetPanel(Panel):

@@ -1,6 +1,7 @@
-"""The live error and confusion tables."""
+"""The error, confusion and comparison tables."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
@@ -12,6 +13,7 @@ from algorithms.evaluation.scores import ErrorCount
 from app.gui.panels.samples import make_compact
 from app.gui.theme import Theme
 from app.gui.widgets import add_copy_action, as_tooltip
+from app.study.results import Comparison, RouteErrors
 from app.study.scoring import Scoring
 
 _MOST_CELLS = 100_000
@@ -83,11 +85,19 @@ class ConfusionTable(_Table):
     def __init__(self, theme: Theme) -> None:
         super().__init__("Unlabelled samples: true class in rows, call in columns", sortable=False)
         self._theme = theme
+        self._shown: Scoring | None = None
+        theme.changed.connect(self._forget)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.horizontalHeader().setDefaultSectionSize(96)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
 
+    def _forget(self) -> None:
+        self._shown = None
+
     def show_scorings(self, scorings: Sequence[Scoring]) -> None:
+        if scorings and scorings[0] is self._shown:
+            return  # Refilling would lose the user's place.
+        self._shown = scorings[0] if scorings else None
         self.clear()
         if not scorings or scorings[0].confusion.size > _MOST_CELLS:
             return
@@ -108,3 +118,82 @@ class ConfusionTable(_Table):
             strength = round(35 + 110 * shares[row, place])
             item.setBackground(self._theme.colour("error" if wrong else "accent", strength))
             self.setItem(row, place, item)
+
+
+class ComparisonTable(_Table):
+    """A row for each route in each table. Cells are updated in place while the trials run."""
+
+    HEADINGS = (
+        "Known",
+        "Route",
+        "Error on unlabelled",
+        "95% interval",
+        "p",
+        "With known (paper)",
+        "p",
+        "Trials",
+    )
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(
+            "Mean percent misassigned. The paper's figure counts the known samples too.\n"
+            "Trials reuse the same samples, so the interval and p speak of these samples only.",
+            sortable=False,
+        )
+        self._theme = theme
+        self._rows: list[RouteErrors] = []
+        self.verticalHeader().hide()
+        header = self.horizontalHeader()
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorShown(True)
+        header.setSortIndicatorClearable(True)
+        header.sortIndicatorChanged.connect(self._fill)
+
+    def show_comparison(self, comparison: Comparison | None) -> None:
+        self._rows = list(comparison.rows) if comparison else []
+        self._fill()
+
+    def _fill(self) -> None:
+        header, lines = self.horizontalHeader(), [(row, _line(row)) for row in self._rows]
+        if (by := header.sortIndicatorSection()) in range(len(self.HEADINGS)):
+            descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+            lines.sort(key=lambda line: line[1][by][1], reverse=descending)
+        self.setRowCount(len(lines))
+        self.setColumnCount(len(self.HEADINGS))
+        self.setHorizontalHeaderLabels(self.HEADINGS)
+        scenarios = list(dict.fromkeys(row.scenario for row in self._rows))
+        for number, (row, cells) in enumerate(lines):
+            band = self._theme.colour("window" if scenarios.index(row.scenario) % 2 else "base")
+            for place, (text, _) in enumerate(cells):
+                item = self.itemClass(text, number)
+                item.setEditable(False)
+                item.setBackground(
+                    self._theme.colour("selected") if row.best and place == 2 else band
+                )
+                item.setToolTip(row.note)
+                self.setItem(number, place, item)
+        self.resizeColumnsToContents()
+
+
+def _line(row: RouteErrors) -> list[tuple[str, Any]]:
+    """Each cell's text, and the value that it sorts by."""
+
+    def cell(value: float, text: str) -> tuple[str, float]:
+        return ("", np.inf) if np.isnan(value) else (text, value)
+
+    def p_cell(value: float) -> tuple[str, float]:
+        return cell(value, "<0.001" if value < 0.001 else f"{value:.3f}")
+
+    honest, papers = row.unlabelled, row.with_known
+    paper_mean, paper_p = (papers.mean, papers.p_value) if papers else (np.nan, np.nan)
+    return [
+        (row.scenario.title, row.scenario.title),
+        (row.route.title, row.route.title),
+        cell(honest.mean, f"{honest.mean:.1f}%" + " ★" * row.best),
+        cell(honest.low, f"{honest.low:.1f} to {honest.high:.1f}"),
+        p_cell(honest.p_value),
+        cell(paper_mean, f"{paper_mean:.1f}%"),
+        p_cell(paper_p),
+        (f"{honest.trials:,}", honest.trials),
+    ]

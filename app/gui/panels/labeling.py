@@ -1,6 +1,7 @@
 """The Labeling panel: classes, ways to give labels, and the truth."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import count
 
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
@@ -9,7 +10,7 @@ from app.gui.controller import Controller, Place
 from app.gui.panels.base import Panel
 from app.gui.panels.classes import ClassList
 from app.gui.theme import Theme
-from app.gui.widgets import Chooser, Text, button, column, labelled, row
+from app.gui.widgets import Chooser, Text, ask_text, button, column, labelled, row
 from app.study.labels import Labels
 
 
@@ -20,6 +21,8 @@ class LabelingPanel(Panel):
         self._summary = Text(kind="faint")
         self.new_class = button("New class", "Make a class of the selection (N)", self.add_class)
         self.import_sheet = button("Import…", "Read labels from a sample sheet (Ctrl+I)", ask_sheet)
+        self.mix = button("Mix…", "Give the selection mixed ancestry (M)", self.ask_mixture)
+        self.mix.setMinimumWidth(50)
         self.search = QLineEdit(placeholderText="Select by id, or a pattern with *")
         self.search.setToolTip("Type an id, part of one, or a pattern such as AB1*, then Enter")
         self.search.returnPressed.connect(self._find)
@@ -45,15 +48,30 @@ class LabelingPanel(Panel):
         self._scoring = QWidget()
         self._scoring.setLayout(column(truth_row, self._revealing))
 
-        buttons = row(self.new_class, self.import_sheet)
+        buttons = row(self.new_class, self.mix, self.import_sheet)
         parts = (self.message, self._summary, self.classes, buttons, self.search, self._scoring)
         self.setLayout(column(*parts, margin=8))
         controller.study_changed.connect(self._refresh)
-        controller.opened.connect(self._restart_draws)
+        controller.opened.connect(self._start_afresh)
 
     def add_class(self) -> None:
         study = self.controller.study
-        self.controller.edit("New class", study.labelling_selection(study.name_for_new_class()))
+        change = partial(study.labelling_selection, study.name_for_new_class())
+        self.controller.attempt("New class", change)
+
+    def ask_mixture(self) -> None:
+        study = self.controller.study
+        if not study.selection.any():
+            self.message.tell("First select the samples of mixed ancestry.")
+            return
+        first, second = (*study.labels.names, "Class 1", "Class 2")[:2]
+        ask_text(
+            self,
+            "Mixed ancestry",
+            "Weights over classes. They are scaled to sum to 1.",
+            f"{first}=0.5; {second}=0.5",
+            lambda text: self.controller.attempt("Mix", partial(study.mixing_selection, text)),
+        )
 
     def label_by_number(self, number: int) -> None:
         """0 is unknown. A number past the last class makes a new one."""
@@ -79,19 +97,19 @@ class LabelingPanel(Panel):
     def _set_truth(self, name: str | None) -> None:
         self.controller.edit("Choose truth", self.controller.study.with_truth(name))
 
-    def _restart_draws(self) -> None:
+    def _start_afresh(self) -> None:
         self._draws = count(1)
+        self.search.clear()
 
     def _reveal(self) -> None:
-        study = self.controller.study.revealing(self.per_class.value(), next(self._draws))
-        self.controller.edit("Reveal labels", study, from_file=True)
+        self._reveal_each(self.per_class.value())
 
     def _reveal_all(self) -> None:
-        study = self.controller.study
-        assert study.truth_name is not None
-        self.controller.edit(
-            "Reveal labels", study.with_known_column(study.truth_name), from_file=True
-        )
+        self._reveal_each(None)
+
+    def _reveal_each(self, per_class: int | None) -> None:
+        change = partial(self.controller.study.revealing, per_class, next(self._draws))
+        self.controller.attempt("Reveal labels", change, from_file=True)
 
     def _refresh(self) -> None:
         study = self.controller.study

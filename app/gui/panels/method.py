@@ -1,16 +1,19 @@
-"""The Method panel: the projection, the classifier and their parameters."""
+"""The Method panel: the projection, the classifier, their parameters, and evaluation."""
 
 from collections.abc import Mapping
 
+from app.gui.comparer import Comparer
 from app.gui.controller import Controller, Place
 from app.gui.panels.base import Panel
+from app.gui.panels.evaluation import EvaluationForm
 from app.gui.panels.parameters import ParameterForm
 from app.gui.widgets import Chooser, Fold, Message, Text, column, labelled
-from app.study.methods import AUTO, CLASSIFIERS, DIMS, METHODS, SEED, Choice, Parameter
+from app.study.methods import AUTO, CLASSIFIERS, METHODS, Choice
+from app.study.parameters import DIMS, SEED, Parameter
 
 
 class MethodPanel(Panel):
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Controller, comparer: Comparer) -> None:
         super().__init__(controller, Place.METHOD)
         self.method = Chooser("The projection in the right-hand plot", self._set_method)
         self.classifier = Chooser("How unlabelled samples get their calls", self._set_classifier)
@@ -18,10 +21,11 @@ class MethodPanel(Panel):
         self.notes = Message()
         for_methods, for_calls = _parameters(METHODS), _parameters(CLASSIFIERS)
         self.forms = [
-            ParameterForm(controller, [*(p for p in for_methods if not p.rare), DIMS]),
+            ParameterForm(controller, [p for p in for_methods if not p.rare]),
             ParameterForm(controller, for_calls),
-            ParameterForm(controller, [*(p for p in for_methods if p.rare), SEED]),
+            ParameterForm(controller, [*(p for p in for_methods if p.rare), DIMS, SEED]),
         ]
+        self.evaluation = EvaluationForm(controller, comparer)
         layout = column(
             self.message,
             labelled("&Projection", self.method),
@@ -34,10 +38,12 @@ class MethodPanel(Panel):
             self._about_classifier,
             self.forms[1],
             Fold("Advanced", "Settings that seldom need changing", self.forms[2]),
+            self.evaluation,
             None,
             margin=8,
         )
-        layout.insertSpacing(6, 12)
+        for place in (11, 6):
+            layout.insertSpacing(place, 6)
         self.setLayout(layout)
         controller.study_changed.connect(self._show_recipe)
         controller.picture_changed.connect(self._show_notes)
@@ -57,13 +63,19 @@ class MethodPanel(Panel):
         self.classifier.offer(_options(CLASSIFIERS), recipe.classifier_name)
         self._about_method.setText(f"{method.title}. {method.help}")
         self._about_classifier.setText(f"{classifier.title}. {classifier.help}")
-        applying = {p.name for p in (*method.parameters, *classifier.parameters, DIMS, SEED)}
+        applying = {
+            p.name
+            for p in (*method.parameters, *classifier.parameters, DIMS, SEED)
+            if p.applies(recipe.settings)
+        }
         for form in self.forms:
             form.show_only(applying)
 
     def _show_notes(self) -> None:
         outcome = self.controller.outcome
-        self.notes.tell("\n".join(outcome.projection.notes) if outcome else "")
+        self.notes.tell(
+            "\n".join(outcome.projection.notes) if outcome and outcome.projection else ""
+        )
 
 
 def _parameters(choices: Mapping[str, Choice]) -> list[Parameter]:

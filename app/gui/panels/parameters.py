@@ -7,8 +7,8 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QWidget
 
 from app.gui.controller import Controller
-from app.gui.widgets import labelled
-from app.study.methods import Parameter
+from app.gui.widgets import Chooser, labelled
+from app.study.parameters import PARAMETERS, Parameter
 
 
 class ParameterForm(QWidget):
@@ -19,7 +19,7 @@ class ParameterForm(QWidget):
         self._controller = controller
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 0, 0)
-        self.controls: dict[str, QCheckBox | QDoubleSpinBox] = {}
+        self.controls: dict[str, QCheckBox | Chooser | QDoubleSpinBox] = {}
         for parameter in parameters:
             self.controls[parameter.name] = self._add(parameter)
         controller.study_changed.connect(self._refresh)
@@ -29,13 +29,17 @@ class ParameterForm(QWidget):
             if control.isHidden() == (name in names):
                 self._form.setRowVisible(control, name in names)
 
-    def _add(self, parameter: Parameter) -> QCheckBox | QDoubleSpinBox:
+    def _add(self, parameter: Parameter) -> QCheckBox | Chooser | QDoubleSpinBox:
         if isinstance(parameter.default, bool):
             check = QCheckBox(parameter.title)
             check.setToolTip(parameter.help)
             check.clicked.connect(lambda: self._set(parameter, check.isChecked()))
             self._form.addRow(check)
             return check
+        if parameter.choices:
+            chooser = Chooser(parameter.help, lambda name: self._set(parameter, str(name)))
+            self._form.addRow(labelled(parameter.title, chooser), chooser)
+            return chooser
         box = QDoubleSpinBox()
         is_share = parameter.high <= 1
         box.setDecimals(0 if parameter.is_whole else 3 if is_share else 1)
@@ -49,7 +53,9 @@ class ParameterForm(QWidget):
         self._form.addRow(labelled(parameter.title, box), box)
         return box
 
-    def _set(self, parameter: Parameter, value: float) -> None:
+    def _set(self, parameter: Parameter, value: float | str) -> None:
+        if parameter.is_whole:
+            value = int(value)
         recipe = self._controller.study.recipe.with_settings(**{parameter.name: value})
         self._controller.change(f"Set {parameter.title.lower()}", recipe=recipe)
 
@@ -59,5 +65,8 @@ class ParameterForm(QWidget):
             with QSignalBlocker(control):
                 if isinstance(control, QCheckBox):
                     control.setChecked(bool(settings[name]))
+                elif isinstance(control, Chooser):
+                    options = [(text.capitalize(), text) for text in PARAMETERS[name].choices]
+                    control.offer(options, settings[name])
                 elif control.value() != settings[name]:
                     control.setValue(settings[name])

@@ -1,38 +1,57 @@
-"""The Results panel: samples, errors and confusion."""
+"""The Results panel: the samples, the live scores, and a comparison of methods."""
 
-from collections.abc import Iterator
+from enum import IntEnum
 
+import numpy as np
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QStackedWidget, QTabBar
 
+from app.gui.comparer import Comparer
 from app.gui.controller import Controller, Place
+from app.gui.panels import footnotes
 from app.gui.panels.base import Panel
-from app.gui.panels.error_tables import ConfusionTable, ErrorTable, error_text
+from app.gui.panels.error_tables import ComparisonTable, ConfusionTable, ErrorTable, error_text
 from app.gui.panels.samples import SampleTable
+from app.gui.plots.scree import ScreePlot
+from app.gui.plots.trials import TrialPlots
 from app.gui.theme import Theme
 from app.gui.widgets import Text, column, row
-from app.study.live import Outcome
 
-SAMPLES, ERRORS, CONFUSION = range(3)
+
+class Tab(IntEnum):
+    SAMPLES = 0
+    ERRORS = 1
+    CONFUSION = 2
+    COMPARISON = 3
+    TRIALS = 4
+    SCREE = 5
 
 
 class ResultsPanel(Panel):
-    def __init__(self, controller: Controller, theme: Theme) -> None:
+    wants_room = Signal()
+
+    def __init__(self, controller: Controller, comparer: Comparer, theme: Theme) -> None:
         super().__init__(controller, Place.RESULTS)
+        self._comparer = comparer
         self.samples = SampleTable(controller, theme)
         self.errors = ErrorTable()
         self.confusion = ConfusionTable(theme)
+        self.comparison = ComparisonTable(theme)
+        self.trials = TrialPlots(theme)
+        self.scree = ScreePlot(theme)
         self.tabs = QTabBar(drawBase=False, expanding=False)
         self.tabs.setUsesScrollButtons(False)
         self._pages = QStackedWidget()
-        for title, tip, page in (
-            ("Samples", "Each sample's label and call", self.samples),
-            ("Errors", "How often the calls differ from the truth", self.errors),
-            ("Confusion", "Which true classes are taken for which", self.confusion),
+        for tab, page, tip in (
+            (Tab.SAMPLES, self.samples, "Each sample's label and call"),
+            (Tab.ERRORS, self.errors, "How often the calls differ from the truth"),
+            (Tab.CONFUSION, self.confusion, "Which true classes are taken for which"),
+            (Tab.COMPARISON, self.comparison, "Each method's error over many trials"),
+            (Tab.TRIALS, self.trials, "The spread of those trials, and error by the share known"),
+            (Tab.SCREE, self.scree, "The variance on each axis, and the number of groups"),
         ):
-            self.tabs.setTabToolTip(self.tabs.addTab(title), tip)
+            self.tabs.setTabToolTip(self.tabs.addTab(tab.name.capitalize()), tip)
             self._pages.addWidget(page)
-        self.headline = Text(kind="strong")
-        self.headline.setWordWrap(False)
         self.footnote = Text(kind="faint")
         self.filter = QLineEdit(placeholderText="Filter rows", clearButtonEnabled=True)
         self.filter.setToolTip("Show only the rows that hold this text")
@@ -40,61 +59,66 @@ class ResultsPanel(Panel):
         self.selected_only = QCheckBox("Selected")
         self.selected_only.setToolTip("Show only the selected samples")
 
-        top = row(self.tabs, self.headline, self.selected_only, self.filter)
-        top.setStretch(1, 1)
-        top.insertSpacing(1, 8)
+        top = row(self.tabs, None, self.selected_only, self.filter)
         layout = column(top, self.message, self._pages, self.footnote)
-        layout.setContentsMargins(8, 2, 8, 4)
+        layout.setContentsMargins(8, 4, 8, 4)
         layout.setSpacing(3)
         layout.setStretch(2, 1)
         self.setLayout(layout)
 
         self.filter.textChanged.connect(self._filter)
         self.selected_only.toggled.connect(self._filter)
+        self.confusion.cellClicked.connect(self._select_cell)
+        self.confusion.cellActivated.connect(self._select_cell)
         self.tabs.currentChanged.connect(self._refresh)
+        controller.opened.connect(self.filter.clear)
         controller.scores_changed.connect(self._refresh)
+        comparer.changed.connect(self._refresh)
+        comparer.started.connect(self._show_comparison)
         theme.changed.connect(self._refresh)
 
     def _filter(self) -> None:
         self.samples.samples.filter(self.filter.text(), self.selected_only.isChecked())
 
+    def _show_comparison(self) -> None:
+        if self.tabs.currentIndex() != Tab.TRIALS:
+            self.tabs.setCurrentIndex(Tab.COMPARISON)
+        self.wants_room.emit()
+
+    def _select_cell(self, row: int, place: int) -> None:
+        study, current = self.controller.study, self.controller.current
+        if current and current.scorings:
+            chosen = current.scorings[0].cells == row * self.confusion.columnCount() + place
+            if not np.array_equal(chosen, study.selection):
+                self.controller.edit("Select", study.selecting(chosen))
+
     def _refresh(self) -> None:
         if not self.controller.is_open:
             return
         tab, outcome = self.tabs.currentIndex(), self.controller.current
-        self._pages.setCurrentIndex(tab)
-        self.filter.setVisible(tab == SAMPLES)
-        self.selected_only.setVisible(tab == SAMPLES)
         scorings = outcome.scorings if outcome else ()
-        # Only the table in view is filled: with 50 classes, filling takes longer than the refit.
-        if tab != SAMPLES:
-            (self.errors if tab == ERRORS else self.confusion).show_scorings(scorings)
+        self._pages.setCurrentIndex(tab)
+        self.filter.setVisible(tab == Tab.SAMPLES)
+        self.selected_only.setVisible(tab == Tab.SAMPLES)
         scored = scorings and scorings[0].unlabelled.scored
         self.headline.setText(
             f"Error on unlabelled: {error_text(scorings[0].unlabelled)}" if scored else ""
         )
-        self.footnote.setText("  ".join(_footnotes(outcome, tab)) if outcome else "")
-
-
-def _footnotes(outcome: Outcome, tab: int) -> Iterator[str]:
-    if outcome.calls is None:
-        yield outcome.why_no_calls
-        return
-    if tab == SAMPLES and (outside := outcome.calls.outside.sum()):
-        yield f"Flagged outside, as far from every known class: {outside:,}."
-    if not outcome.scorings:
-        if tab != SAMPLES:
-            yield "To score the calls, choose a column as Truth in the Labeling panel."
-        return
-    scoring = outcome.scorings[0]
-    if outcome.study.labels.any_drawn:
-        yield "Lassoed classes are separable by construction, which can flatter the error."
-    if scoring.unscored and tab != SAMPLES:
-        yield f"Not scored: {scoring.unscored:,} samples whose true class has no known member."
-    if tab != SAMPLES:
-        pairs = zip(scoring.call_names, scoring.meanings, strict=True)
-        yield from [
-            f"{call} is scored as {true}." for call, true in pairs if true and call != true
-        ][:4]
-    if tab == CONFUSION:
-        yield "Rows are true classes and columns are calls, for unlabelled samples."
+        # Only the page in view is filled: with 50 classes, filling takes longer than the refit.
+        match tab:
+            case Tab.SAMPLES:
+                notes = footnotes.for_samples(outcome)
+            case Tab.ERRORS:
+                self.errors.show_scorings(scorings)
+                notes = footnotes.for_errors(outcome)
+            case Tab.CONFUSION:
+                self.confusion.show_scorings(scorings)
+                notes = footnotes.for_confusion(outcome)
+            case Tab.COMPARISON | Tab.TRIALS:
+                page = self.comparison if tab == Tab.COMPARISON else self.trials
+                page.show_comparison(self._comparer.comparison)
+                notes = footnotes.for_comparison(self._comparer)
+            case _:
+                self.scree.show_scree(outcome.scree if outcome else None)
+                notes = footnotes.for_scree(outcome)
+        self.footnote.setText("  ".join(notes))

@@ -35,7 +35,7 @@ class SampleTable(QTableView):
     def __init__(self, controller: Controller, theme: Theme) -> None:
         super().__init__()
         self._controller = controller
-        self._picked = False
+        self._picked = self._foreign = False
         self._longest: list[str] = []
         self.samples = SampleModel(controller, theme)
         self.setModel(self.samples)
@@ -62,11 +62,11 @@ class SampleTable(QTableView):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
-        self._commit()
+        self._commit(event.modifiers())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         super().keyPressEvent(event)
-        self._commit()
+        self._commit(event.modifiers())
 
     def _refresh(self) -> None:
         self.samples.refresh()
@@ -85,15 +85,21 @@ class SampleTable(QTableView):
             chosen[self.samples.rows[span.top() : span.bottom() + 1]] = True
         return chosen
 
-    def _commit(self) -> None:
+    def _commit(self, keys: Qt.KeyboardModifier) -> None:
         """At the end of a gesture, so that it is one undo step."""
-        if self._picked:
-            self._picked = False
-            study = self._controller.study
-            self._controller.edit("Select", study.selecting(self._own_selection()))
+        if not self._picked:
+            return
+        self._picked = False
+        study, chosen = self._controller.study, self._own_selection()
+        extends = keys & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
+        # Qt knows nothing of a selection that was made elsewhere, so it is extended here.
+        if extends and self._foreign and chosen.sum() == 1:
+            chosen = study.selection ^ chosen
+        self._controller.edit("Select", study.selecting(chosen))
 
     def _follow_selection(self) -> None:
-        if (self._own_selection() != self._controller.study.selection).any():
+        self._foreign = bool((self._own_selection() != self._controller.study.selection).any())
+        if self._foreign:
             self.selectionModel().select(QItemSelection(), QItemSelectionModel.SelectionFlag.Clear)
             self._picked = False
         self.samples.show_selection()

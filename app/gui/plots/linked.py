@@ -77,13 +77,14 @@ class LinkedPlots(QFrame):
         titles = ("Kernel PCA", study.recipe.method.title)
         results = (controller.reference, controller.outcome)
         for view, title, result in zip(self.views, titles, results, strict=True):
-            if result:
+            if result and result.projection:
                 if view.last_axes is None:
                     view.last_axes = self.fixed.last_axes  # Both plots start the same way up.
                 view.show_projection(result.projection, marks, study.selection)
             else:
                 view.title.setText(title)
-                view.show_text(controller.halted or "Computing…")
+                problem = current.problem if current else ""
+                view.show_text(controller.halted or problem or "Computing…")
         self.live.caption.setText(self._caption())
 
         styles = group_styles(study.look, self._groups)
@@ -97,8 +98,10 @@ class LinkedPlots(QFrame):
         current, study = self._controller.current, self._controller.study
         if current is None:
             return "" if self._controller.halted else "Refitting…"
+        if current.projection is None:
+            return ""
         if current.projection.steered:
-            return "Known classmates are pulled together."
+            return "Known samples always part. Judge by the open ones."
         waiting = study.recipe.method.uses_labels and not study.labels.known.any()
         return "Moves as you add labels." if waiting else "Labels do not move it."
 
@@ -123,7 +126,7 @@ class LinkedPlots(QFrame):
         study, current = self._controller.study, self._controller.current
         lines = [study.dataset.sample_ids[sample]]
         if study.labels.known[sample]:
-            lines.append(f"Known: {study.labels.names[study.labels.y[sample]]}")
+            lines.append(f"Known: {study.labels.column[sample]}")
         if current and current.calls and current.calls.best[sample] != UNKNOWN:
             far = ", but far from every class" * bool(current.calls.outside[sample])
             lines.append(f"Call: {current.calls.names[current.calls.best[sample]]}{far}")

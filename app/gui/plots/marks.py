@@ -39,11 +39,13 @@ class Marks:
     size: float
 
 
+def numbered_style(index: int) -> Style:
+    return Style(_COLOURS[index % len(_COLOURS)], _SHAPES[index % len(_SHAPES)])
+
+
 def style_of(look: Look, name: str) -> Style:
-    index = look.styles[name]
-    return Style(
-        look.colours.get(name, _COLOURS[index % len(_COLOURS)]), _SHAPES[index % len(_SHAPES)]
-    )
+    style = numbered_style(look.styles[name])
+    return Style(look.colours.get(name, style.colour), style.shape)
 
 
 def group_styles(look: Look, groups: Groups) -> list[Style]:
@@ -67,7 +69,12 @@ def marks_for(study: Study, groups: Groups, wrong: Bools, outside: Bools, theme:
         shape, colour, scaled = style.shape, style.colour, size * _SCALE.get(style.shape, 1)
         is_open = known.any() and code < len(groups.names)
         fill = _brush(colour, 0 if is_open else alpha * 2 // 3)
-        table[code, _OUTSIDE] = shape, _brush(colour, alpha // 2), _pen(colour, 0, 1), scaled * 0.6
+        table[code, _OUTSIDE] = (
+            shape,
+            _brush(colour, alpha * 3 // 4),
+            _pen(colour, 0, 1),
+            scaled * 0.6,
+        )
         table[code, _UNLABELLED] = shape, fill, _pen(colour, alpha, 1.3), scaled
         table[code, _KNOWN] = shape, _brush(colour, 255), outline, scaled * 1.3
     layer = np.select([known, outside], [_KNOWN, _OUTSIDE], _UNLABELLED)

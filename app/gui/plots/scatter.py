@@ -10,22 +10,23 @@ from PySide6.QtWidgets import QApplication, QGraphicsPathItem, QToolTip
 
 from algorithms.arrays import Bools, Floats
 from algorithms.polygon import inside_polygon
+from app.gui.plots.base import Plot
 from app.gui.plots.marks import Marks
 from app.gui.theme import Theme
 
 _REACH = 8  # Pixels within which the pointer is on a sample.
 
 
-class Scatter(pg.PlotWidget):
+class Scatter(Plot):
     """`picked` carries a flag for each sample, and the modifier keys of the gesture."""
 
     picked = Signal(object, object)
 
     def __init__(self, theme: Theme, describe: Callable[[int], str]) -> None:
-        super().__init__(enableMenu=False)
+        super().__init__(theme)
         self.lassoing = True
         self.points: Floats = np.empty((0, 2))  # NaN where a sample is not drawn.
-        self._theme, self._describe = theme, describe
+        self._describe = describe
         self._size = 0.0
         self._trail: list[QPointF] = []
         self._pan_from: QPointF | None = None
@@ -38,12 +39,7 @@ class Scatter(pg.PlotWidget):
         self.addItem(self.crosses, ignoreBounds=True)
         self.addItem(self._rings, ignoreBounds=True)
         self.scene().addItem(self._loop)
-        self.hideButtons()
-        self.getPlotItem().setContentsMargins(8, 4, 10, 2)
         self.getAxis("left").setWidth(62)  # Fixed, so that the plot holds still across refits.
-        for side in ("left", "bottom"):
-            self.getAxis(side).enableAutoSIPrefix(False)
-            self.getAxis(side).setStyle(maxTickLevel=1, maxTextLevel=0, tickLength=4)
         self.set_lassoing(True)
         theme.changed.connect(self._take_colours)
         self._take_colours()
@@ -140,11 +136,7 @@ class Scatter(pg.PlotWidget):
         return int(np.nanargmin(distances)) if (distances <= _REACH).any() else None
 
     def _take_colours(self) -> None:
-        colour = self._theme.colour
-        self.setBackground(colour("base"))
-        for side in ("left", "bottom"):
-            self.getAxis(side).setPen(colour("line"))
-            self.getAxis(side).setTextPen(colour("faint"))
+        colour = self.theme.colour
         self.crosses.setPen(pg.mkPen(colour("text", 190), width=1))
         self._rings.setPen(pg.mkPen(colour("text", 190)))
         self._rings.setBrush(colour("accent", 35))

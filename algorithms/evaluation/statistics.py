@@ -1,0 +1,41 @@
+"""Summaries of errors over trials."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import stdtrit
+from scipy.stats import wilcoxon
+
+from algorithms.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Summary:
+    """Percentages. `low` to `high` is the mean's 95% interval. What is undefined is NaN."""
+
+    mean: float
+    sd: float
+    trials: int
+    low: float
+    high: float
+    p_value: float
+
+
+def summarise(errors: Floats, baseline: Floats | None) -> Summary:
+    """`baseline` holds another method's errors on the same trials. NaN marks a failed trial."""
+    values = errors[np.isfinite(errors)]
+    if len(values) < 2:
+        mean = float(values[0]) if len(values) else np.nan
+        return Summary(mean, np.nan, len(values), np.nan, np.nan, np.nan)
+    mean, sd = float(values.mean()), float(values.std(ddof=1))
+    reach = stdtrit(len(values) - 1, 0.975) * sd / np.sqrt(len(values))
+    p_value = np.nan if baseline is None else _signed_rank(errors - baseline)
+    return Summary(mean, sd, len(values), max(mean - reach, 0), min(mean + reach, 100), p_value)
+
+
+def _signed_rank(differences: Floats) -> float:
+    # Rounded, so that equal differences tie although they came from different sums.
+    paired = differences[np.isfinite(differences)].round(9)
+    if not paired.any():
+        return 1.0 if len(paired) else np.nan
+    return float(wilcoxon(paired, method="approx", correction=True).pvalue)

@@ -1,0 +1,51 @@
+"""Semi-supervised dimensionality reduction (SSDR) of Zhang, Zhou and Chen."""
+
+from typing import Self
+
+from algorithms.arrays import Floats
+from algorithms.membership import Target, as_weights
+from algorithms.projection.graphs import overlap_graph
+from algorithms.projection.on_scores import STAGE, ScoreProjection, leading_directions
+from algorithms.projection.space import KernelSpace
+from algorithms.work import Progress, silent
+
+
+class SSDR(ScoreProjection):
+    """Spread all samples, part known samples of different classes, and join classmates.
+
+    The graph has 1/n^2 on every pair, plus `cannot_link` (the authors' alpha) shared among the
+    pairs from different classes, less `must_link` (beta) shared among the pairs of classmates.
+    A mixed pair is must-link by its overlap, and cannot-link by the rest.
+    """
+
+    def __init__(
+        self, n_components: int, cannot_link: float = 1.0, must_link: float = 20.0
+    ) -> None:
+        self.n_components = n_components
+        self.cannot_link = cannot_link
+        self.must_link = must_link
+
+    def fit(self, space: KernelSpace, y: Target, progress: Progress = silent) -> Self:
+        progress(STAGE, None)
+        weights = as_weights(y)
+        known = weights.sum(axis=1, keepdims=True)
+        must, any_known = overlap_graph(weights), overlap_graph(known)
+        n_must = _pairs(weights)
+        part = _share(self.cannot_link, _pairs(known) - n_must)
+        join = _share(self.must_link, n_must)
+
+        def graph(axes: Floats) -> Floats:
+            return axes / len(y) + part * any_known(axes) - (part + join) * must(axes)
+
+        _, directions = leading_directions(space.scores, graph, self.n_components, progress)
+        self._take(space.scores, directions * space.scores.to_unit_variance)
+        return self
+
+
+def _pairs(weights: Floats) -> float:
+    """The overlap summed over unordered pairs of different samples."""
+    return float(((weights.sum(axis=0) ** 2).sum() - (weights**2).sum()) / 2)
+
+
+def _share(total: float, pairs: float) -> float:
+    return total / pairs if pairs > 1e-9 else 0.0

@@ -1,0 +1,125 @@
+"""Find a sheet's separator, header and id column.
+
+The data's ids are known, so they settle what a sheet leaves open: the right reading is the one
+under which the most samples match.
+"""
+
+import csv
+import io
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+
+from algorithms.errors import InputError
+from app.formats.dataset import Dataset, some_of
+from app.formats.sheet_ids import IdIndex, IdMatch, best_match, is_id_heading
+from app.formats.text import unguard
+
+# In order of preference.
+LABEL_HEADINGS = ("label", "population", "pop", "class", "ancestry", "group", "cluster", "breed")
+
+Rows = list[list[str]]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The rows below the header, each as wide as `names`, and the sample that each one names."""
+
+    names: list[str]
+    id_columns: tuple[int, ...]
+    rows: Rows
+    samples: list[int | None]
+
+
+def find_layout(text: str, file: str, dataset: Dataset) -> Layout:
+    text, index = unicodedata.normalize("NFC", text).replace("\0", ""), IdIndex(dataset)
+    tables = {mark: _split(text, mark) for mark in "\t,;| " if mark in text or mark == " "}
+    matches = {mark: best_match(rows, index) for mark, rows in tables.items() if rows}
+    if not matches:
+        raise InputError(f"{file} is empty, or is not a table.")
+    separator = max(matches, key=lambda mark: matches[mark].count)  # The first, of equals.
+    rows, match = tables[separator], matches[separator]
+    if not match.count:
+        starts = [row[0][:40] for row in max(tables.values(), key=lambda t: bool(t and t[-1][1:]))]
+        raise InputError(
+            f"No id in {file} matches a sample. The data has {some_of(dataset.sample_ids, 3)}; "
+            f"the sheet's rows start with {some_of(starts, 3)}. Use the data's ids in one column."
+        )
+    if match.ambiguous:
+        raise InputError(f'Two columns of {file} fit the sample ids. Head the right one "sample".')
+    _check_quotes(rows, separator, index, file)
+    rows = [[" ".join(cell.split()) for cell in row] for row in rows]
+    return _arrange(rows, match, separator, file)
+
+
+def _split(text: str, separator: str) -> Rows:
+    """The filled rows, without the empty cells at their ends."""
+    if separator == " ":
+        text = text.replace("\t", " ")
+    rows = []
+    try:
+        for row in csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True):
+            cells = [unguard(cell.strip()) for cell in row]
+            while cells and not cells[-1]:
+                cells.pop()
+            rows.append(cells)
+    except csv.Error:
+        return []
+    return [row for row in rows if row]
+
+
+def _check_quotes(rows: Rows, separator: str, index: IdIndex, file: str) -> None:
+    """A quote that is never closed swallows the rows after it."""
+    for row in rows:
+        for line in (line for cell in row for line in cell.split("\n")[1:]):
+            if any(index.find(part.strip(' "')) is not None for part in line.split(separator)[:-1]):
+                raise InputError(
+                    f"{file}: the row of {row[0][:40]} has a quote that is not closed."
+                )
+
+
+def _arrange(rows: Rows, match: IdMatch, separator: str, file: str) -> Layout:
+    matched = [row for row, sample in zip(rows, match.samples, strict=True) if sample is not None]
+    after_id = match.columns[-1] + 1
+    widths = Counter(len(row) for row in matched if len(row) > after_id) or Counter([after_id])
+    header_row = _find_header(rows, rows.index(matched[0]), widths.most_common(1)[0][0])
+    start = 0 if header_row is None else header_row + 1
+    header = [""] * min(widths) if header_row is None else rows[header_row]
+    if header_row is not None and match.header_is_short(header, matched[0]):
+        header = ["", *header]
+    # Between spaces, what looks like a column without a heading is the rest of a label.
+    header = header + [""] * (max(0 if separator == " " else min(widths), after_id) - len(header))
+
+    width, body = len(header), []
+    for row, sample in zip(rows[start:], match.samples[start:], strict=True):
+        if len(row) > width and separator == "\t" and sum(map(bool, row)) == width:
+            row = [cell for cell in row if cell]  # Lined up with extra tabs.
+        elif len(row) > width and separator == " " and width == after_id + 1:
+            row = [*row[:after_id], " ".join(row[after_id:])]  # A label of several words.
+        elif len(row) > width and sample is not None:
+            raise InputError(
+                f"{file}: the row of {row[after_id - 1]} has {len(row)} cells, not {width}. Give "
+                "each column a heading, and put quotes around values that hold the separator."
+            )
+        body.append((row + [""] * width)[:width])
+    return Layout(_column_names(header), match.columns, body, match.samples[start:])
+
+
+def _find_header(rows: Rows, first: int, width: int) -> int | None:
+    """Above the first matching row may be titles, a header, and samples that the data lacks."""
+    above = [number for number in range(first) if sum(map(bool, rows[number])) >= width - 1]
+    for number in reversed(above):
+        if any(is_id_heading(cell) or cell.lower() in LABEL_HEADINGS for cell in rows[number]):
+            return number
+    values = {cell for row in rows[first:] for cell in row if cell}
+    fresh = [n for n in above if len(rows[n]) >= width and not values.intersection(rows[n])]
+    return fresh[0] if fresh else None
+
+
+def _column_names(header: list[str]) -> list[str]:
+    names: list[str] = []
+    for place, heading in enumerate(header, 1):
+        name = re.sub(r"^#\s*", "", heading)
+        names.append(name if name and name not in names else f"{name or 'column'} {place}")
+    return names

@@ -1,0 +1,92 @@
+"""Run the trials of a comparison, and summarise them as they finish."""
+
+import time
+from collections.abc import Iterator
+from contextlib import closing
+
+import numpy as np
+
+from algorithms.evaluation.statistics import summarise
+from algorithms.work import Progress, stream_blocks
+from app.formats.dataset import some_of
+from app.study.analysis import Analysis
+from app.study.labels import Labels
+from app.study.plan import Scenario
+from app.study.recipe import Recipe
+from app.study.results import DRAWN_LABELS, Comparison, RouteErrors
+from app.study.trials import Trial, Trials
+
+_STAGE = "Running trials"
+_SECONDS_BETWEEN_UPDATES = 0.25
+
+
+def compare(
+    analysis: Analysis,
+    truth: Labels,
+    recipe: Recipe,
+    scenarios: tuple[Scenario, ...],
+    wanted: int,
+    progress: Progress,
+) -> Iterator[Comparison]:
+    """Yields the comparison so far, a few times a second. The last one is whole."""
+    trials = Trials(analysis, truth, recipe, scenarios, progress)
+    counts = [trials.count(scenario, wanted) for scenario in scenarios]
+    # Trial by trial, so that all the tables fill together.
+    order = [(s, n) for n in range(max(counts)) for s, count in enumerate(counts) if n < count]
+    notes = [DRAWN_LABELS] * truth.any_drawn
+    if trials.lone_classes:
+        notes.append(f"Classes of one sample cannot be tested: {some_of(trials.lone_classes)}.")
+    finished: list[list[Trial]] = [[] for _ in scenarios]
+    done, next_update = 0, 0.0
+
+    def tick(*_: object) -> None:
+        progress(_STAGE, done / len(order))
+
+    def run(task: tuple[int, int]) -> Trial:
+        return trials.run(scenarios[task[0]], task[1], tick)
+
+    with closing(stream_blocks(run, order)) as stream:
+        for (place, _), trial in zip(order, stream, strict=True):
+            finished[place].append(trial)
+            done += 1
+            if done == len(order) or time.monotonic() >= next_update:
+                rows = [
+                    row for pair in zip(scenarios, finished, strict=True) for row in _rows(*pair)
+                ]
+                yield Comparison(tuple(rows), done, len(order), tuple(notes))
+                next_update = time.monotonic() + _SECONDS_BETWEEN_UPDATES
+
+
+def _rows(scenario: Scenario, trials: list[Trial]) -> Iterator[RouteErrors]:
+    """Each route is tested against the first method with the same classifier, or else the first."""
+    routes, shape = scenario.routes, (len(trials), len(scenario.routes))
+    errors = np.array([trial.errors for trial in trials]).reshape(shape).T
+    errors_all = np.array([trial.errors_all for trial in trials]).reshape(shape).T
+    percent_known = np.array([trial.percent_known for trial in trials])
+    summaries = []
+    for index, route in enumerate(routes):
+        alike = [
+            place for place, other in enumerate(routes) if other.classifier == route.classifier
+        ]
+        first = alike[0] if len(alike) > 1 else 0
+        summaries.append(
+            [
+                summarise(e[index], None if index == first else e[first])
+                for e in (errors, errors_all)
+            ]
+        )
+    # A route that failed in some trials met other draws than the rest.
+    complete = [honest.mean for honest, _ in summaries if honest.trials == len(trials)]
+    for index, (route, (honest, papers)) in enumerate(zip(routes, summaries, strict=True)):
+        failures = [trial.failures[route] for trial in trials if route in trial.failures]
+        yield RouteErrors(
+            scenario,
+            route,
+            percent_known,
+            errors[index],
+            errors_all[index],
+            honest,
+            papers if scenario.is_papers else None,
+            best=len(routes) > 1 and not failures and honest.mean == min(complete, default=None),
+            note=f"Failed in {len(failures)} trials: {failures[0]}" if failures else "",
+        )

@@ -1,0 +1,128 @@
+"""One trial: hide some labels, run each route on what is left, and score it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.arrays import UNKNOWN, Bools, Floats, Ints
+from algorithms.classify.k_means import KMeans
+from algorithms.classify.majority import majority_by_group
+from algorithms.classify.nearest_mean import NearestMean
+from algorithms.errors import InputError
+from algorithms.evaluation.protocols import reveal_all, reveal_some, stratified_folds
+from algorithms.membership import known_classes
+from algorithms.work import Progress
+from app.study.analysis import Analysis
+from app.study.calling import axes_for_calls, to_calls
+from app.study.labels import Labels, decode
+from app.study.methods import AUTO, K_MEANS, NEAREST_MEAN
+from app.study.plan import FOLDS, KNOWN_ALL, LOOCV, Route, Scenario
+from app.study.recipe import Recipe
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """Percentages for each of a scenario's routes. A route that failed has NaN, and a reason."""
+
+    percent_known: float
+    errors: Floats
+    errors_all: Floats
+    failures: dict[Route, str]
+
+
+class Trials:
+    """The trials of some scenarios on one truth. Any trial can run alone, on any thread."""
+
+    def __init__(
+        self,
+        analysis: Analysis,
+        truth: Labels,
+        recipe: Recipe,
+        scenarios: tuple[Scenario, ...],
+        progress: Progress,
+    ) -> None:
+        fitted = analysis.filtering(recipe, progress).fitted
+        # Only classes that are some fitted sample's main one can be drawn from or scored.
+        classes, codes = np.unique(np.append(truth.y[fitted], UNKNOWN), return_inverse=True)
+        self._truth: Ints = codes[:-1] + UNKNOWN
+        self._names = decode(truth.names, classes[1:])
+        weights = truth.weights[np.ix_(fitted, classes[1:])]
+        self._weights = weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-300)
+        self._sizes = np.bincount(codes[:-1], minlength=len(classes))[1:]
+        if len(self._sizes) < 2 or self._sizes.max() < 2:
+            raise InputError(
+                "A comparison needs labels in at least two classes, and a class with two members."
+            )
+        self._seed = recipe.seed
+        self._recipes = {route: route.recipe(recipe) for s in scenarios for route in s.routes}
+        self._spaces = {route: analysis.space(r, progress) for route, r in self._recipes.items()}
+        self._fixed_clusters: dict[Route, Ints] = {}
+
+    @property
+    def lone_classes(self) -> tuple[str, ...]:
+        return decode(self._names, np.flatnonzero(self._sizes == 1))
+
+    def count(self, scenario: Scenario, wanted: int) -> int:
+        """Leave-out protocols have one trial a fold."""
+        if scenario.is_papers:
+            return wanted
+        can_hide = int(self._sizes[self._sizes > 1].sum())
+        return can_hide if scenario.protocol == LOOCV else min(FOLDS, can_hide)
+
+    def run(self, scenario: Scenario, number: int, progress: Progress) -> Trial:
+        revealed, tested = self._draw(scenario, number)
+        # All that a route learns of the truth is in these weights.
+        weights = self._weights * revealed[:, None]
+        errors, failures = np.full((2, len(scenario.routes)), np.nan), {}
+        for index, route in enumerate(scenario.routes):
+            progress("", None)
+            paper = scenario.is_papers and route.classifier != AUTO
+            try:
+                calls = (self._paper_calls if paper else self._own_calls)(route, weights, progress)
+            except (InputError, np.linalg.LinAlgError) as error:
+                failures[route] = str(error)
+                continue
+            wrong = calls != self._truth
+            errors[:, index] = [
+                100 * wrong[scored].mean() for scored in (tested, tested | revealed)
+            ]
+        return Trial(100 * revealed.mean(), errors[0], errors[1], failures)
+
+    def _draw(self, scenario: Scenario, number: int) -> tuple[Bools, Bools]:
+        """The samples whose labels are revealed, and those that are tested."""
+        labelled = self._truth != UNKNOWN
+        if scenario.is_papers:
+            reveal = reveal_all if scenario.protocol == KNOWN_ALL else reveal_some
+            rng = np.random.default_rng([self._seed, number])
+            revealed = reveal(self._truth, *scenario.known.bounds(self._sizes), rng)
+            return revealed, labelled & ~revealed
+        rng, count = np.random.default_rng(self._seed), self.count(scenario, 0)
+        folds = stratified_folds(self._truth, count, rng)
+        # In random order, so that a run that is cancelled has not tested one class only.
+        hidden = folds == rng.permutation(count)[number]
+        return labelled & ~hidden, hidden
+
+    def _paper_calls(self, route: Route, weights: Floats, progress: Progress) -> Ints:
+        """Calls on the first k axes. A cluster is scored as its members' commonest true class."""
+        if route in self._fixed_clusters:
+            return self._fixed_clusters[route]
+        recipe, k = self._recipes[route], len(self._names)
+        axes = recipe.method.embed(self._spaces[route], weights, k, recipe.settings, progress).axes
+        if route.classifier == NEAREST_MEAN:
+            return NearestMean().fit(axes, weights).predict(axes)
+        clusters = KMeans(k, seed=self._seed).fit(axes, None, progress).labels_
+        calls = majority_by_group(clusters, k, self._truth)[clusters]
+        if not recipe.method.uses_labels:
+            self._fixed_clusters[route] = calls
+        return calls
+
+    def _own_calls(self, route: Route, weights: Floats, progress: Progress) -> Ints:
+        """The calls that the window and `assign` would make."""
+        recipe, space, classes = self._recipes[route], self._spaces[route], known_classes(weights)
+        if len(classes) == 1 and route.classifier != K_MEANS:
+            return np.full(len(weights), classes[0])
+        count = axes_for_calls(space, weights, recipe)
+        axes = recipe.method.embed(space, weights, count, recipe.settings, progress).axes
+        distances = to_calls(space, axes, weights, self._names, recipe, progress)
+        codes = [self._names.index(n) if n in self._names else UNKNOWN for n in distances.names]
+        return np.asarray(np.array(codes)[distances.values.argmin(axis=1)])
