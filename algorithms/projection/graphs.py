@@ -1,30 +1,57 @@
-"""Graph Laplacians, as products with columns of sample values, (n, c). None is formed in full."""
+"""Graphs on the samples, and their Laplacians."""
 
-from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from algorithms.arrays import Floats, Ints
-
-Laplacian = Callable[[Floats], Floats]
-
-
-def overlap_graph(weights: Floats) -> Laplacian:
-    """Samples i and j are joined with weight sum_c q_ic q_jc. That needs only the classes' sums."""
-    degree = weights @ weights.sum(axis=0)[:, None]
-    return lambda values: degree * values - weights @ (weights.T @ values)
+from algorithms.krylov import GraphMatrix
 
 
-def dense_graph(edges: Floats) -> Laplacian:
-    degree = edges.sum(axis=1, keepdims=True)
-    return lambda values: degree * values - edges @ values
+class Edges(NamedTuple):
+    """Each edge is listed in both directions."""
+
+    rows: Ints
+    columns: Ints
+    weights: Floats
 
 
-def neighbour_graph(nearest: Ints, weights: Floats, similarity: Floats | None) -> Laplacian:
-    """Join each sample to those in its row of `nearest`, except for known classmates.
+_NO_EDGES = Edges(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))
 
-    Those fill a known sample's list first, and get their edges from `overlap_graph`.
+
+def laplacian(
+    n: int,
+    *,
+    uniform: float = 0.0,
+    dense: Floats | None = None,
+    edges: Edges | None = None,
+    cliques: Floats | None = None,
+    strengths: Floats | float = 1.0,
+) -> GraphMatrix:
+    """The Laplacian, for centred axes, of a sum of graphs. Weights may be negative.
+
+    Samples i and j are joined by `uniform`, by dense[i, j], by `edges`, and by the sum over c of
+    strengths[c] * cliques[i, c] * cliques[j, c], which is never formed.
+    """
+    rows, columns, weights = edges or _NO_EDGES
+    factors = np.zeros((0, n)) if cliques is None else np.array(cliques.T, order="C")
+    scales = np.ones(len(factors)) * strengths
+    # The uniform graph's Laplacian is nI - 11', and 11' does nothing to a centred axis.
+    degree = n * uniform + np.bincount(rows, weights, n) + scales * factors.sum(axis=1) @ factors
+    if dense is not None:
+        degree += dense.sum(axis=1)
+    full = np.zeros((0, 0)) if dense is None else dense
+    return GraphMatrix(degree, rows, columns, weights, full, factors, scales)
+
+
+def dense_laplacian(weights: Floats) -> Floats:
+    return np.asarray(np.diag(weights.sum(axis=1)) - weights)
+
+
+def neighbour_pairs(nearest: Ints, weights: Floats) -> tuple[Ints, Ints]:
+    """Join each sample and those in its row of `nearest`, except for known classmates.
+
+    Those fill a known sample's list first, and are joined by their classes' cliques.
     """
     n, count = nearest.shape
     known = np.flatnonzero(weights.any(axis=1))
@@ -39,8 +66,6 @@ def neighbour_graph(nearest: Ints, weights: Floats, similarity: Floats | None) -
     joined[known] = other & (other.cumsum(axis=1) <= room)
 
     one, two = joined.nonzero()[0], nearest[joined]
-    rows, columns = np.divmod(np.unique(np.concatenate([one * n + two, two * n + one])), n)
-    strength = np.ones(len(rows)) if similarity is None else similarity[rows, columns]
-    edges = csr_array((strength, columns, np.searchsorted(rows, np.arange(n + 1))), (n, n))
-    degree = np.bincount(rows, strength, n)[:, None]
-    return lambda values: degree * values - edges @ values
+    pairs = np.sort(np.concatenate([one * n + two, two * n + one]))
+    # Mutual neighbours are listed twice. np.unique would take ten times as long.
+    return np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], n)

@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms.arrays import Floats
 from algorithms.eigen import canonical_signs, leading_eigenpairs
+from algorithms.krylov import take_step
 from algorithms.projection.scores import NEGLIGIBLE
 from algorithms.work import Progress, map_blocks, silent, spans
 
@@ -27,11 +28,13 @@ class KernelPCA:
     def fit(self, kernel: Floats, progress: Progress = silent) -> Self:
         blocks = spans(len(kernel), _ROWS_PER_TASK)
 
-        def times_kernel(columns: Floats) -> Floats:
-            return np.concatenate(map_blocks(lambda rows: kernel[rows] @ columns, blocks))
+        def take_one(basis: Floats, bands: Floats, step: int, _: int) -> int:
+            product = np.concatenate(map_blocks(lambda rows: kernel[rows] @ basis[step], blocks))
+            take_step(basis, bands, step, product)
+            return step + 1
 
         values, vectors = leading_eigenpairs(
-            times_kernel, len(kernel), self.n_components, progress, "Finding the principal axes"
+            take_one, len(kernel), self.n_components, progress, "Finding the principal axes"
         )
         real = values > NEGLIGIBLE * values[0]
         values, vectors = values[real], vectors[:, real] * canonical_signs(vectors[:, real])

@@ -2,9 +2,10 @@
 
 from typing import Self
 
-from algorithms.arrays import Floats
+import numpy as np
+
 from algorithms.membership import Target, as_weights
-from algorithms.projection.graphs import dense_graph, neighbour_graph, overlap_graph
+from algorithms.projection.graphs import Edges, laplacian, neighbour_pairs
 from algorithms.projection.on_scores import STAGE, ScoreProjection, leading_directions
 from algorithms.projection.space import KernelSpace
 from algorithms.work import Progress, silent
@@ -42,13 +43,16 @@ class LaplacianLDA(ScoreProjection):
         nearest = space.neighbours(count, self.search_dims, progress)
         progress(STAGE, None)
         similarity = space.similarity(self.similarity, self.search_dims)
-        # With unit weights Lg = nI - 11', and every axis is centred.
-        complete = (lambda axes: n * axes) if similarity is None else dense_graph(similarity)
-        near, classmates = neighbour_graph(nearest, weights, similarity), overlap_graph(weights)
-
-        def graph(axes: Floats) -> Floats:
-            return complete(axes) - 2 * shrink * (near(axes) + self.known_weight * classmates(axes))
-
+        rows, columns = neighbour_pairs(nearest, weights)
+        alike = np.ones(len(rows)) if similarity is None else similarity[rows, columns]
+        graph = laplacian(
+            n,
+            uniform=float(similarity is None),
+            dense=similarity,
+            edges=Edges(rows, columns, -2 * shrink * alike),
+            cliques=weights,
+            strengths=-2 * shrink * self.known_weight,
+        )
         _, directions = leading_directions(space.scores, graph, self.n_components, progress)
         self._take(space.scores, directions)
         return self

@@ -7,12 +7,14 @@ import numpy as np
 
 from algorithms.arrays import Bools, Floats
 from algorithms.membership import Target, as_weights, is_known, known_classes
-from algorithms.projection.graphs import dense_graph
+from algorithms.projection.graphs import Edges, dense_laplacian, laplacian
 from algorithms.projection.on_scores import STAGE, ScoreProjection, leading_directions
+from algorithms.projection.scores import Scores
 from algorithms.projection.space import KernelSpace
-from algorithms.work import Progress, silent
+from algorithms.work import Progress, silent, spans
 
 _SCALING_NEIGHBOUR = 7
+_BLOCK = 256
 
 
 class SELF(ScoreProjection):
@@ -33,17 +35,24 @@ class SELF(ScoreProjection):
         affinity = _affinity(space.kernel, known)
         same = weights @ weights.T
         within = affinity * (weights / weights.sum(axis=0) @ weights.T)
-        between = dense_graph((affinity * same + 1 - same) / max(len(same), 1) - within)
+        between = (affinity * same + 1 - same) / max(len(same), 1) - within
+        members = np.flatnonzero(known)
+        pairs = np.repeat(members, len(members)), np.tile(members, len(members))
+        graph = laplacian(
+            len(y), uniform=b / len(y), edges=Edges(*pairs, (1 - b) * between.ravel())
+        )
 
-        def graph(axes: Floats) -> Floats:
-            result = b * axes
-            result[known] += (1 - b) * between(axes[known])
-            return result
-
+        # On scores that are whitened by the right-hand side, the problem is an ordinary one.
         scale = scores.to_unit_variance
         whiten = _whitener(scale * scores.rows(known), (1 - b) * within, b)
-        values, directions = leading_directions(scores, graph, self.n_components, progress, whiten)
-        self._take(scores, directions * scale**2 * np.sqrt(np.maximum(values, 0)))
+        whitened = np.empty_like(scores.matrix)
+        for block in spans(len(y), _BLOCK):
+            progress(STAGE, None)
+            whitened[block] = scale * whiten(scores.rows(block).T).T
+        values, directions = leading_directions(
+            Scores(whitened, np.full(len(y), scores.rank)), graph, self.n_components, progress
+        )
+        self._take(scores, scale * whiten(directions) * np.sqrt(np.maximum(values, 0)))
         return self
 
 
@@ -58,7 +67,7 @@ def _affinity(kernel: Floats, known: Bools) -> Floats:
 
 def _whitener(points: Floats, edges: Floats, ridge: float) -> Callable[[Floats], Floats]:
     """The product with (P'LP + ridge I) ** -0.5. P'LP has low rank, so only its span is solved."""
-    strengths, modes = np.linalg.eigh(np.diag(edges.sum(axis=1)) - edges)
+    strengths, modes = np.linalg.eigh(dense_laplacian(edges))
     root = (modes * np.sqrt(np.maximum(strengths, 0))).T @ points
     _, singular, span = np.linalg.svd(root, full_matrices=False)
     change = ((singular**2 + ridge) ** -0.5 - ridge**-0.5)[:, None]

@@ -5,10 +5,9 @@ from typing import Self
 import numpy as np
 
 from algorithms.arrays import Floats
-from algorithms.eigen import leading_eigenpairs
 from algorithms.errors import InputError
 from algorithms.membership import Target, as_weights, is_known, known_classes
-from algorithms.projection.graphs import overlap_graph
+from algorithms.projection.graphs import dense_laplacian
 from algorithms.projection.on_scores import STAGE, ScoreProjection
 from algorithms.projection.space import KernelSpace
 from algorithms.work import Progress, silent
@@ -31,7 +30,7 @@ class MaximumMargin(ScoreProjection):
         if len(known_classes(y)) < 2:
             raise InputError("MMC needs known samples in at least two classes.")
         weights = as_weights(y)[np.ix_(known, known_classes(y))]
-        within = overlap_graph(weights / np.sqrt(weights.sum(axis=0)))
+        within = weights / weights.sum(axis=0) @ weights.T
 
         # Off the known samples' span the criterion is zero, and any direction would do.
         points = space.scores.rows(known)
@@ -42,11 +41,8 @@ class MaximumMargin(ScoreProjection):
             raise InputError("MMC needs known samples whose genotypes differ.")
         lengths = np.sqrt(variances[real])
         in_span: Floats = vectors[:, real] * lengths
-
-        def criterion(directions: Floats) -> Floats:
-            axes = in_span @ directions  # Centred, so Lg leaves them as they are.
-            return in_span.T @ (axes - 2 * within(axes))
-
-        _, best = leading_eigenpairs(criterion, len(lengths), self.n_components, progress, STAGE)
+        graph = dense_laplacian(1 / len(within) - 2 * within)
+        progress(STAGE, None)
+        best = np.linalg.eigh(in_span.T @ graph @ in_span)[1][:, ::-1][:, : self.n_components]
         self._take(space.scores, points.T @ (vectors[:, real] / lengths @ best))
         return self

@@ -1,10 +1,10 @@
 """What the label-driven projections share: their axes are directions in the kernel's scores."""
 
-from collections.abc import Callable
+from functools import partial
 
 from algorithms.arrays import Floats
 from algorithms.eigen import canonical_signs, leading_eigenpairs
-from algorithms.projection.graphs import Laplacian
+from algorithms.krylov import GraphMatrix, take_criterion_steps
 from algorithms.projection.scores import Scores
 from algorithms.work import Progress
 
@@ -31,19 +31,8 @@ class ScoreProjection:
 
 
 def leading_directions(
-    scores: Scores,
-    graph: Laplacian,
-    count: int,
-    progress: Progress,
-    whiten: Callable[[Floats], Floats] = lambda directions: directions,
+    scores: Scores, graph: GraphMatrix, count: int, progress: Progress
 ) -> tuple[Floats, Floats]:
-    """The largest eigenvalues of Z'LZ, and its eigenvectors.
-
-    With `whiten` as the product with C ** -0.5, those of Z'LZ against C.
-    """
-
-    def criterion(directions: Floats) -> Floats:
-        return whiten(scores.transposed_times(graph(scores.times(whiten(directions)))))
-
-    values, vectors = leading_eigenpairs(criterion, scores.rank, count, progress, STAGE)
-    return values, whiten(vectors)
+    """The largest eigenvalues of Z'LZ, and their eigenvectors."""
+    steps = partial(take_criterion_steps, scores.matrix, scores.widths, graph)
+    return leading_eigenpairs(steps, scores.rank, count, progress, STAGE)

@@ -1,12 +1,11 @@
 """All of a kernel's scores, without its full eigendecomposition where that can be avoided."""
 
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property
 
 import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints, Singles
-from algorithms.compiled import compiled
 from algorithms.work import spans
 
 # Variance below this share of a sample's own is rounding, not a direction in the data.
@@ -41,23 +40,12 @@ class Scores:
 
     def times(self, directions: Floats) -> Floats:
         """Z W."""
-        if directions.shape[1] == 1:
-            return _times(self.matrix, self.widths, directions.ravel())[:, None]
-        return np.concatenate([self.rows(block) @ directions for block in self._blocks])
-
-    def transposed_times(self, axes: Floats) -> Floats:
-        """Z' Y."""
-        if axes.shape[1] == 1:
-            return _transposed_times(self.matrix, self.widths, axes.ravel())[:, None]
-        return reduce(np.add, (self.rows(block).T @ axes[block] for block in self._blocks))
+        blocks = spans(len(self.matrix), _ROWS_WIDENED)
+        return np.concatenate([self.rows(block) @ directions for block in blocks])
 
     def of_new(self, kernel_rows: Floats) -> Floats:
         """The scores z of new samples: Zz is their centred kernel with the fitted ones."""
         return np.asarray(np.linalg.lstsq(self.rows(slice(None)), kernel_rows.T)[0].T, np.float64)
-
-    @property
-    def _blocks(self) -> list[slice]:
-        return spans(len(self.matrix), _ROWS_WIDENED)
 
 
 def all_scores(kernel: Floats) -> Scores:
@@ -82,24 +70,3 @@ def _cholesky(matrix: Floats, floor: float) -> Floats | None:
     except np.linalg.LinAlgError:
         return None
     return np.asarray(triangle, np.float64) if triangle.diagonal().min() ** 2 > floor else None
-
-
-@compiled
-def _times(matrix: Singles, widths: Ints, direction: Floats) -> Floats:
-    result = np.empty(len(matrix))
-    for row in range(len(matrix)):
-        total = 0.0
-        for column in range(widths[row]):
-            total += matrix[row, column] * direction[column]
-        result[row] = total
-    return result
-
-
-@compiled
-def _transposed_times(matrix: Singles, widths: Ints, by_sample: Floats) -> Floats:
-    result = np.zeros(matrix.shape[1])
-    for row in range(len(matrix)):
-        factor = by_sample[row]
-        for column in range(widths[row]):
-            result[column] += matrix[row, column] * factor
-    return result

@@ -2,9 +2,11 @@
 
 from typing import Self
 
+import numpy as np
+
 from algorithms.arrays import Floats
 from algorithms.membership import Target, as_weights
-from algorithms.projection.graphs import overlap_graph
+from algorithms.projection.graphs import laplacian
 from algorithms.projection.on_scores import STAGE, ScoreProjection, leading_directions
 from algorithms.projection.space import KernelSpace
 from algorithms.work import Progress, silent
@@ -29,14 +31,16 @@ class SSDR(ScoreProjection):
         progress(STAGE, None)
         weights = as_weights(y)
         known = weights.sum(axis=1, keepdims=True)
-        must, any_known = overlap_graph(weights), overlap_graph(known)
         n_must = _pairs(weights)
         part = _share(self.cannot_link, _pairs(known) - n_must)
         join = _share(self.must_link, n_must)
-
-        def graph(axes: Floats) -> Floats:
-            return axes / len(y) + part * any_known(axes) - (part + join) * must(axes)
-
+        # Every known pair is parted, which the cliques of the classes take back for classmates.
+        graph = laplacian(
+            len(y),
+            uniform=1 / len(y) ** 2,
+            cliques=np.hstack([known, weights]),
+            strengths=np.array([part] + [-part - join] * weights.shape[1]),
+        )
         _, directions = leading_directions(space.scores, graph, self.n_components, progress)
         self._take(space.scores, directions * space.scores.to_unit_variance)
         return self

@@ -107,10 +107,7 @@ def warm_up(progress: Progress) -> Iterator[None]:
     ids = tuple(map(str, range(64)))
     toy = Dataset("", ids[:12], ids, pack(counts), np.zeros(64, bool))
     recipe = Recipe().with_classifier("k-means").with_settings(clusters=2)
-    analysis = _analysis_of(toy)
-    analysis.assign(Labels.none(12), recipe, progress)
-    scores = analysis.space(recipe).scores
-    scores.times(scores.transposed_times(np.ones((12, 1))))
+    _analysis_of(toy).assign(Labels.none(12), recipe, progress)
     progress("", None)
     import_module("app.study.comparison")
     yield None

@@ -22,7 +22,7 @@ def method(request):
     return METHODS[request.param]
 
 
-@pytest.fixture(params=[(30, 20, 10), (110, 80, 50)], ids=["dense solver", "Lanczos"])
+@pytest.fixture(params=[(30, 20, 10), (110, 80, 50)], ids=["60 samples", "240 samples"])
 def data(request):
     counts, truth = simulate(request.param, markers=2000, fst=0.1)
     y = np.where(np.arange(len(truth)) % 4, -1, np.unique(truth, return_inverse=True)[1])

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from sklearn.decomposition import KernelPCA as SklearnKernelPCA
 
@@ -43,6 +43,9 @@ def test_llda_equals_its_dense_twin(n, markers, missing, known, degree, neighbou
     rng = np.random.default_rng(seed)
     y = np.where(rng.random(len(truth)) < known, np.unique(truth, return_inverse=True)[1], -1)
     kernel = dense.centred_kernel(dense.gram(as_floats(counts)), degree)
+    # Where two samples are exactly as near, either is a right choice of neighbour.
+    nearest = np.sort(dense.squared_distances(dense.scores(kernel)[:, :10]), axis=1)[:, :27]
+    assume(np.diff(nearest).min() > 1e-10 * nearest.max())
     model = LaplacianLDA(4, neighbours).fit(KernelSpace(kernel), y)
     dense.assert_same_axes(model.embedding_, dense.llda(kernel, y, neighbours))
 

@@ -2,8 +2,8 @@
 
 STRATISCOPE_SHARED=... python -m tests.benchmarks.six_tables [PANEL ...]
 
-The plain version is given every fair saving: it decomposes the kernel once, clusters kernel PCA
-once, builds its graph without Python loops, and runs on one thread in each of two processes.
+The plain version decomposes the kernel once, clusters kernel PCA once a table, and builds its graph
+without Python loops. It is timed as one loop, and also spread over two processes.
 """
 
 import os
@@ -78,21 +78,24 @@ def measure(shared, name):
     ]
     (first, _), (ours, result) = updates[0], updates[-1]
 
+    start = time.perf_counter()
+    plain = partial(plain_table, dense.scores(analysis.space(Recipe()).kernel), truth.y)
+    means = np.concatenate([plain(scenario) for scenario in scenarios])
+    looped = time.perf_counter() - start
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:
         list(pool.map(time.sleep, [2, 2]))  # Starting the processes is not timed.
         start = time.perf_counter()
-        z = dense.scores(analysis.space(Recipe()).kernel)
-        means = np.concatenate(list(pool.map(partial(plain_table, z, truth.y), scenarios)))
-        plain = time.perf_counter() - start
+        list(pool.map(plain, scenarios))
+        spread = time.perf_counter() - start
     gap = np.abs(means - [row.unlabelled.mean for row in result.rows]).max()
     print(
-        f"| {name} | {dataset.n_samples} | {plain:.1f} s | {ours:.2f} s "
-        f"| {plain / ours:.1f}× | {first:.2f} s | {gap:.2f} |"
+        f"| {name} | {dataset.n_samples} | {ours:.2f} s | {looped:.1f} s, {looped / ours:.0f}× "
+        f"| {spread:.1f} s, {spread / ours:.1f}× | {first:.2f} s | {gap:.2f} |"
     )
 
 
 def main():
-    print("| Panel | Samples | Plain | Ours | Ratio | First figures | Largest gap in a mean |")
+    print("| Panel | Samples | Ours | Plain | On two processes | First figures | Largest gap |")
     for name in sys.argv[1:] or ["middle_east", "africa", "east_asia", "kg_europe"]:
         measure(Path(os.environ["STRATISCOPE_SHARED"]), name)
 
