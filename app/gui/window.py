@@ -1,6 +1,5 @@
 """The main window: the plots in the centre, and the four panels around them."""
 
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
@@ -22,6 +21,7 @@ from app.gui.welcome import Welcome
 
 _Area = Qt.DockWidgetArea
 _SIZE = QSize(1366, 768)
+_USUAL_SHARE, _ROOMY_SHARE = 0.29, 0.48  # Of the height, for the Results panel.
 
 
 class MainWindow(QMainWindow):
@@ -31,6 +31,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.resize(_SIZE)
         self._may_close = False
+        self._height_before: int | None = None
         self.theme = Theme(self)
         self.controller = controller = Controller(self)
         self.comparer = Comparer(controller)
@@ -64,7 +65,7 @@ class MainWindow(QMainWindow):
         self.status = StatusBar(controller)
         self.setStatusBar(self.status)
         self.menus = Menus(self)
-        self.results.wants_room.connect(partial(self._give_results, 0.48))
+        self.results.wants_room.connect(self._make_room)
         controller.opened.connect(self._show_workspace)
         controller.study_changed.connect(self._show_title)
 
@@ -94,14 +95,22 @@ class MainWindow(QMainWindow):
         self._centre.setCurrentWidget(self.plots)
         for dock in self.docks:
             dock.show()
-        self._give_results(0.29, shrink=True)
+        self._size_results(round(_USUAL_SHARE * self.height()))
         self.plots.setFocus()
 
-    def _give_results(self, share: float, *, shrink: bool = False) -> None:
-        dock, height = self.docks[-1], round(share * self.height())
-        dock.show()
-        if shrink or dock.height() < height:
-            self.resizeDocks([dock], [height], Qt.Orientation.Vertical)
+    def _make_room(self, wanted: bool) -> None:
+        """Long tables and plots borrow height from the projections, and give it back."""
+        now, roomy = self.docks[-1].height(), round(_ROOMY_SHARE * self.height())
+        self.docks[-1].show()
+        if wanted and now < roomy and self._height_before is None:
+            self._height_before = now
+            self._size_results(roomy)
+        elif not wanted and self._height_before is not None:
+            self._size_results(self._height_before)
+            self._height_before = None
+
+    def _size_results(self, height: int) -> None:
+        self.resizeDocks(self.docks[-1:], [height], Qt.Orientation.Vertical)
 
     def _show_title(self) -> None:
         unsaved = " •" if self.controller.has_unsaved_labels else ""

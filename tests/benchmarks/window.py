@@ -14,7 +14,7 @@ from statistics import median
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-CASES = [(500, 100_000, 0.01), (2504, 200_000, 0.01)]
+CASES = [(155, 18_000, 0.01), (500, 100_000, 0.01), (2504, 200_000, 0.01)]
 CHANGES = 9
 
 
@@ -52,7 +52,7 @@ class Probe:
     def label_change(self, share):
         """The median time to label one more sample, with `share` of each population known."""
         study = self.controller.study.with_truth("FID").coloured_by(None)
-        per_class = int(share * study.dataset.n_samples / 25)
+        per_class = max(1, int(share * study.dataset.n_samples / 25))
         self.until_painted(lambda: self.controller.edit("", study.revealing(per_class)))
         study, times = self.controller.study, []
         for sample in (~study.labels.known).nonzero()[0][:CHANGES]:
@@ -61,6 +61,18 @@ class Probe:
             changed = study.selecting(selection).labelling_selection(study.truth[sample])
             times.append(self.until_painted(lambda c=changed: self.controller.edit("", c)))
         return median(times)
+
+    def first_figures(self):
+        """Milliseconds from a click on the six tables until figures show. Runs on for a while."""
+        comparer, start = self.window.comparer, time.perf_counter()
+        self.window.method.evaluation.six_tables.click()
+        self.wait(lambda: comparer.comparison)
+        self.window.repaint()
+        elapsed = time.perf_counter() - start
+        self.wait(lambda: time.perf_counter() > start + 4)
+        self.controller.cancel()
+        self.wait(lambda: self.controller.jobs.idle)
+        return 1000 * elapsed
 
     def cancel(self):
         """Milliseconds from a cancel during the Gram matrix until its thread has stopped."""
@@ -83,6 +95,7 @@ def measure(bed, launched):
     figures["open"] = probe.until_painted(lambda: window.files.open_data(bed))
     figures["label, 10% known"] = probe.label_change(0.1)
     figures["label, 45% known"] = probe.label_change(0.45)
+    figures["first figures"] = probe.first_figures()
     figures["cancel"] = probe.cancel()
     figures["longest stall"] = 1000 * probe.longest_stall
     print("; ".join(f"{name} {value:.0f} ms" for name, value in figures.items()))

@@ -39,7 +39,7 @@ class _Table(pg.TableWidget):
         """The whole table as text, with its headings."""
 
         def text(item: QTableWidgetItem | None) -> str:
-            return item.text() if item else ""
+            return item.text().replace("\n", " ") if item else ""
 
         places, named = range(self.columnCount()), not self.verticalHeader().isHidden()
         yield [""] * named + [text(self.horizontalHeaderItem(place)) for place in places]
@@ -86,6 +86,8 @@ class ConfusionTable(_Table):
         super().__init__("Unlabelled samples: true class in rows, call in columns", sortable=False)
         self._theme = theme
         self._shown: Scoring | None = None
+        # A highlight would hide whether the cell is right or wrong.
+        self.setSelectionMode(self.SelectionMode.NoSelection)
         theme.changed.connect(self._forget)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.horizontalHeader().setDefaultSectionSize(96)
@@ -126,10 +128,10 @@ class ComparisonTable(_Table):
     HEADINGS = (
         "Known",
         "Route",
-        "Error on unlabelled",
-        "95% interval",
+        "Error on\nunlabelled",
+        "95%\ninterval",
         "p",
-        "With known (paper)",
+        "With known\n(paper)",
         "p",
         "Trials",
     )
@@ -144,9 +146,8 @@ class ComparisonTable(_Table):
         self._rows: list[RouteErrors] = []
         self.verticalHeader().hide()
         header = self.horizontalHeader()
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        header.setSortIndicatorShown(True)
         header.setSortIndicatorClearable(True)
         header.sortIndicatorChanged.connect(self._fill)
 
@@ -173,7 +174,10 @@ class ComparisonTable(_Table):
                 )
                 item.setToolTip(row.note)
                 self.setItem(number, place, item)
+        # Room for an arrow in every heading would push the last columns out of view.
+        header.setSortIndicatorShown(False)
         self.resizeColumnsToContents()
+        header.setSortIndicatorShown(True)
 
 
 def _line(row: RouteErrors) -> list[tuple[str, Any]]:

@@ -60,7 +60,7 @@ def for_confusion(outcome: Outcome | None) -> Iterator[str]:
     yield from for_errors(outcome)
 
 
-def for_comparison(comparer: Comparer) -> Iterator[str]:
+def for_comparison(comparer: Comparer, *, table: bool) -> Iterator[str]:
     comparison = comparer.comparison
     if comparison is None:
         yield "Starting…" if comparer.running else "Press Compare methods, in the Method panel."
@@ -70,7 +70,8 @@ def for_comparison(comparer: Comparer) -> Iterator[str]:
     if comparison.done < comparison.total:
         state = "Running" if comparer.running else "Stopped"
         yield f"{state}: {comparison.done:,} of {comparison.total:,} trials."
-    yield "★ is a table's least error. p is Wilcoxon's, against its first method."
+    if table:
+        yield "★ is a table's least error. p is Wilcoxon's, against its first method."
     yield from comparison.notes
     failed = (f"{row.route.title}: {row.note}" for row in comparison.rows if row.note)
     yield next(failed, "")

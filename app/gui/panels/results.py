@@ -17,6 +17,8 @@ from app.gui.plots.trials import TrialPlots
 from app.gui.theme import Theme
 from app.gui.widgets import Text, column, row
 
+_ROWS_THAT_FIT = 5
+
 
 class Tab(IntEnum):
     SAMPLES = 0
@@ -28,7 +30,7 @@ class Tab(IntEnum):
 
 
 class ResultsPanel(Panel):
-    wants_room = Signal()
+    wants_room = Signal(bool)
 
     def __init__(self, controller: Controller, comparer: Comparer, theme: Theme) -> None:
         super().__init__(controller, Place.RESULTS)
@@ -71,6 +73,7 @@ class ResultsPanel(Panel):
         self.confusion.cellClicked.connect(self._select_cell)
         self.confusion.cellActivated.connect(self._select_cell)
         self.tabs.currentChanged.connect(self._refresh)
+        self.tabs.currentChanged.connect(self._ask_room)
         controller.opened.connect(self.filter.clear)
         controller.scores_changed.connect(self._refresh)
         comparer.changed.connect(self._refresh)
@@ -83,7 +86,11 @@ class ResultsPanel(Panel):
     def _show_comparison(self) -> None:
         if self.tabs.currentIndex() != Tab.TRIALS:
             self.tabs.setCurrentIndex(Tab.COMPARISON)
-        self.wants_room.emit()
+        self.wants_room.emit(True)
+
+    def _ask_room(self, tab: int) -> None:
+        many_rows = tab == Tab.CONFUSION and self.confusion.rowCount() > _ROWS_THAT_FIT
+        self.wants_room.emit(tab >= Tab.COMPARISON or many_rows)
 
     def _select_cell(self, row: int, place: int) -> None:
         study, current = self.controller.study, self.controller.current
@@ -117,7 +124,7 @@ class ResultsPanel(Panel):
             case Tab.COMPARISON | Tab.TRIALS:
                 page = self.comparison if tab == Tab.COMPARISON else self.trials
                 page.show_comparison(self._comparer.comparison)
-                notes = footnotes.for_comparison(self._comparer)
+                notes = footnotes.for_comparison(self._comparer, table=tab == Tab.COMPARISON)
             case _:
                 self.scree.show_scree(outcome.scree if outcome else None)
                 notes = footnotes.for_scree(outcome)

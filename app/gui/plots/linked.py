@@ -101,7 +101,7 @@ class LinkedPlots(QFrame):
         if current.projection is None:
             return ""
         if current.projection.steered:
-            return "Known samples always part. Judge by the open ones."
+            return "Known classes always separate: judge by open marks."
         waiting = study.recipe.method.uses_labels and not study.labels.known.any()
         return "Moves as you add labels." if waiting else "Labels do not move it."
 

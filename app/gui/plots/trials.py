@@ -16,6 +16,7 @@ from app.study.plan import Scenario
 from app.study.results import Comparison, RouteErrors
 
 _MOST_DOTS = 500
+_MOST_NAMES = 3  # More would overlap under the boxes, and the legend names them all.
 _TRIALS_PER_POINT, _MOST_POINTS = 25, 8
 
 
@@ -71,7 +72,9 @@ class TrialPlots(QWidget):
                 [r for r in comparison.rows if (r.route, r.scenario.protocol) == alike], style
             )
         names = [row.route.title.split(" + ")[0] for row in rows]
-        self.spread.getAxis("bottom").setTicks([list(enumerate(names))])
+        self.spread.getAxis("bottom").setTicks(
+            [list(enumerate(names if len(names) <= _MOST_NAMES else ()))]
+        )
         self.spread.setXRange(-0.5, len(rows) - 0.5)
         self._legend.show_entries(list(zip(names, styles, strict=True)))
         self.curves.setVisible(scenario.is_papers)
