@@ -25,7 +25,8 @@ def leading_eigenpairs(
 ) -> tuple[Floats, Floats]:
     """The `count` algebraically largest eigenvalues, falling, and eigenvectors, (size, count).
 
-    Gives `size` of them where `count` is larger.
+    Gives `size` of them where `count` is larger. As with any single-vector Lanczos, a copy of an
+    exactly repeated eigenvalue can be missed; sampled data has none but zero.
     """
     rng = np.random.default_rng(0)  # A fixed start makes a refit repeat to the last bit.
     count, step = min(count, size), 0

@@ -29,7 +29,8 @@ class KMeans:
 
     def fit(self, points: Floats, seeds: Floats | None = None, progress: Progress = silent) -> Self:
         """Every start has its first centres at `seeds`, and draws the others."""
-        columns = np.array(points.T, order="C")  # So that the inner loops run over samples.
+        order = np.argsort(points[:, 0])  # So that the starts do not depend on the file's order.
+        columns = np.array(points[order].T, order="C")  # The inner loops run over samples.
         given = np.array(points[:0] if seeds is None else seeds, order="C")
         n_starts = self.n_starts if len(given) < self.n_clusters else 1
         draws = np.random.default_rng(self.seed).random((n_starts, self.n_clusters))
@@ -40,7 +41,7 @@ class KMeans:
         self.inertia_, distances = min(outcomes, key=lambda outcome: outcome[0])
         sizes = np.bincount(distances.argmin(axis=0))
         largest_first = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
-        self.distances_: Floats = distances[largest_first].T
+        self.distances_: Floats = distances[largest_first].T[np.argsort(order)]
         self.labels_: Ints = self.distances_.argmin(axis=1)
         return self
 

@@ -1,12 +1,12 @@
 """Summaries of errors over trials."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import stdtrit
-from scipy.stats import wilcoxon
+from scipy.stats import binomtest, wilcoxon
 
-from algorithms.arrays import Floats
+from algorithms.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,20 @@ def summarise(errors: Floats, baseline: Floats | None) -> Summary:
     reach = stdtrit(len(values) - 1, 0.975) * sd / np.sqrt(len(values))
     p_value = np.nan if baseline is None else _signed_rank(errors - baseline)
     return Summary(mean, sd, len(values), max(mean - reach, 0), min(mean + reach, 100), p_value)
+
+
+def pooled(summary: Summary, errors: Floats, tested: Ints) -> Summary:
+    """For folds, where each sample is tested once: the overall rate, with Wilson's interval.
+
+    The spread over a few folds says little. With no error in six, it would claim certainty.
+    """
+    ran = np.isfinite(errors)
+    n = int(tested[ran].sum())
+    if not n:
+        return summary
+    wrong = round(float(errors[ran] @ tested[ran]) / 100)
+    low, high = binomtest(wrong, n).proportion_ci(method="wilson")
+    return replace(summary, mean=100 * wrong / n, low=100 * low, high=100 * high)
 
 
 def _signed_rank(differences: Floats) -> float:

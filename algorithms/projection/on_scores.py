@@ -2,13 +2,16 @@
 
 from functools import partial
 
-from algorithms.arrays import Floats
+import numpy as np
+
+from algorithms.arrays import Bools, Floats
 from algorithms.eigen import canonical_signs, leading_eigenpairs
 from algorithms.krylov import GraphMatrix, take_criterion_steps
 from algorithms.projection.scores import Scores
 from algorithms.work import Progress
 
 STAGE = "Fitting the projection"
+_STAND_IN_NEIGHBOUR = 4
 
 
 class ScoreProjection:
@@ -21,7 +24,21 @@ class ScoreProjection:
 
     def transform(self, kernel_rows: Floats) -> Floats:
         """Place new samples, given their centred kernel with the fitted ones, (new, n)."""
-        return self._scores.of_new(kernel_rows) @ self._directions
+        return kernel_rows @ self._scores.by_sample(self._directions)
+
+    def as_if_new(self, kernel: Floats, samples: Bools) -> Floats:
+        """The embedding, with `samples` placed without their similarity to themselves.
+
+        A method that learns the known samples' noise throws them far out, and those of a small
+        class farthest, so that its mean is nearest to nobody. Their close neighbours' similarity
+        stands in for their own.
+        """
+        axes = self.embedding_.copy()
+        if len(kernel) <= 2 * _STAND_IN_NEIGHBOUR:  # That neighbour would be no classmate.
+            return axes
+        excess = kernel.diagonal()[samples] - np.sort(kernel[samples])[:, -1 - _STAND_IN_NEIGHBOUR]
+        axes[samples] -= excess[:, None] * self._scores.by_sample(self._directions)[samples]
+        return axes
 
     def _take(self, scores: Scores, directions: Floats) -> None:
         axes = scores.times(directions)

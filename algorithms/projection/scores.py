@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.linalg import solve_triangular
 
 from algorithms.arrays import Bools, Floats, Ints, Singles
 from algorithms.work import spans
@@ -43,9 +44,13 @@ class Scores:
         blocks = spans(len(self.matrix), _ROWS_WIDENED)
         return np.concatenate([self.rows(block) @ directions for block in blocks])
 
-    def of_new(self, kernel_rows: Floats) -> Floats:
-        """The scores z of new samples: Zz is their centred kernel with the fitted ones."""
-        return np.asarray(np.linalg.lstsq(self.rows(slice(None)), kernel_rows.T)[0].T, np.float64)
+    def by_sample(self, directions: Floats) -> Floats:
+        """Coefficients A, (n, c), with Z'A = W. A sample's centred kernel times A places it."""
+        if self.widths[0] == self.rank:  # Eigenvectors, whose columns are orthogonal.
+            return self.times(directions / (self.matrix**2).sum(axis=0, dtype=np.float64)[:, None])
+        solved = solve_triangular(self.rows(slice(-1)), directions, trans="T", lower=True)
+        coefficients = np.pad(np.asarray(solved, np.float64), ((0, 1), (0, 0)))
+        return np.asarray(coefficients - coefficients.mean(axis=0))
 
 
 def all_scores(kernel: Floats) -> Scores:

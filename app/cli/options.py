@@ -81,7 +81,11 @@ def _parse_command(command: str, arguments: Sequence[str]) -> Namespace:
     if command == "evaluate":
         _add_evaluation_options(parser)
         _add_parameters(parser, [_TRIALS, *(p for name, p in PARAMETERS.items() if name != "dims")])
-        return parser.parse_args(arguments)
+        options = parser.parse_args(arguments)
+        methods, classifiers = set(options.methods or ()), set(options.classifiers)
+        if {AUTO} in (methods, classifiers) and (methods | classifiers) - {AUTO}:
+            parser.error("auto is a whole route: list it beside other methods or classifiers")
+        return options
 
     parser.add_argument("--method", choices=METHODS, help="default: llda")
     if command == "assign":

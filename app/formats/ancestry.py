@@ -1,14 +1,22 @@
 """Ancestry weights in columns: an ADMIXTURE Q file, or a sheet with a column for each class."""
 
 from collections.abc import Mapping, Sequence
+from itertools import combinations, islice
 from pathlib import Path
 
+import numpy as np
+
+from algorithms.arrays import Floats
 from algorithms.errors import InputError
-from app.formats.dataset import Column
+from app.formats.dataset import Column, some_of
 from app.formats.mixture import format_label, normalised
 from app.formats.text import read_text
 
 ANCESTRY = "ancestry"
+
+_SLACK = 0.05  # Rounded fractions do not sum to exactly 1.
+_MOST_ROWS = 0.8  # With this share of fitting rows, the rest are mistakes.
+_MOST_COLUMNS = 60
 
 
 def read_q_file(path: Path, n_samples: int) -> Column:
@@ -33,21 +41,46 @@ def read_q_file(path: Path, n_samples: int) -> Column:
     return tuple(labels)
 
 
-def ancestry_column(columns: Mapping[str, Column]) -> Column | None:
-    """One column of mixtures, if the sheet's columns of numbers sum to 1 or 100 in every row."""
-    numeric = {
-        name: column
-        for name, column in columns.items()
+def ancestry_column(columns: Mapping[str, Column], sample_ids: Column) -> Column | None:
+    """One column of mixtures, from the adjacent columns of numbers that best sum to 1 or 100.
+
+    Others, such as age or sex, may stand beside them.
+    """
+    numeric = [
+        name
+        for name, column in islice(columns.items(), _MOST_COLUMNS)
         if any(column) and all(_number(cell) is not None for cell in set(column))
+    ]
+    table = np.array([[_number(cell) for cell in columns[name]] for name in numeric], float)
+    misfits = {
+        (start, stop): _misfit(table[start:stop].sum(axis=0))
+        for start, stop in sorted(
+            combinations(range(len(numeric) + 1), 2), key=lambda s: s[0] - s[1]
+        )
+        if stop - start > 1
     }
-    if len(numeric) < 2:
+    fitting = {
+        run: round(np.minimum(misfit, _SLACK).mean(), 9)
+        for run, misfit in misfits.items()
+        if len(misfit) and np.mean(misfit <= _SLACK) >= _MOST_ROWS
+    }
+    if not fitting:
         return None
+    names = numeric[slice(*min(fitting, key=fitting.__getitem__))]
     labels = []
-    for cells in zip(*numeric.values(), strict=True):
-        if (label := _label(list(numeric), cells)) is None:
-            return None
+    for sample, *cells in zip(sample_ids, *(columns[name] for name in names), strict=True):
+        if (label := _label(names, cells)) is None:
+            raise InputError(
+                f"The ancestry of {sample} in {some_of(names)} does not sum to 1 or 100."
+            )
         labels.append(label)
-    return tuple(labels) if any(labels) else None
+    return tuple(labels)
+
+
+def _misfit(totals: Floats) -> Floats:
+    """How far each row that holds anything is from a whole, as a share of it."""
+    filled = totals[totals != 0]
+    return np.asarray(np.minimum(np.abs(filled - 1), np.abs(filled / 100 - 1)))
 
 
 def _number(cell: str) -> float | None:
@@ -61,6 +94,6 @@ def _label(names: Sequence[str], cells: Sequence[str]) -> str | None:
     """Empty for a row of nothing, and None for one that holds no fractions."""
     weights = [value for value in map(_number, cells) if value is not None and value >= 0]
     total = sum(weights)
-    if len(weights) < len(cells) or not (total == 0 or 0.95 <= total <= 1.05 or 95 <= total <= 105):
+    if len(weights) < len(cells) or not (_misfit(np.array([total])) <= _SLACK).all():
         return None
     return format_label(normalised(dict(zip(names, weights, strict=True))))

@@ -3,20 +3,22 @@
 import re
 from collections.abc import Mapping
 
+from app.formats.text import natural_order
+
 # ADMIXTURE writes 0.00001 for none. Any weight above zero would make two samples classmates.
 LEAST_WEIGHT = 0.001
 
-_PART = re.compile(r"\s*(.+?)\s*[=:]\s*(\d*\.?\d+)\s*%?\s*(?:[;,+]|$)")
+_PART = re.compile(r"\s*(.+?)\s*([=:])\s*(\d*[.,]?\d+(?:[eE]-\d+)?)\s*(%?)\s*(?:[;,+]|$)")
 
 
 def parse_label(text: str) -> dict[str, float]:
     """Weights by class, summing to 1. Text that is no mixture is one class; empty text is none."""
     weights: dict[str, float] = {}
-    position = 0
+    position, whole = 0, False
     while part := _PART.match(text, position):
-        weights[part[1]] = weights.get(part[1], 0) + float(part[2])
-        position = part.end()
-    if position == len(text) and len(weights) > 1 and any(weights.values()):
+        weights[part[1]] = weights.get(part[1], 0) + float(part[3].replace(",", "."))
+        position, whole = part.end(), part[2] == "=" and weights[part[1]] == (100 if part[4] else 1)
+    if position == len(text) and (len(weights) > 1 or whole) and any(weights.values()):
         return normalised(weights)
     return {text: 1.0} if text else {}
 
@@ -35,4 +37,4 @@ def format_label(weights: Mapping[str, float]) -> str:
 
 def main_class(text: str) -> str:
     weights = parse_label(text)
-    return max(weights, key=weights.__getitem__, default="")
+    return max(sorted(weights, key=natural_order), key=weights.__getitem__, default="")

@@ -91,7 +91,7 @@ def _join(path: Path, layout: Layout, dataset: Dataset) -> Sheet:
             columns[layout.names[place]] = _one_spelling(values)
     if not columns:
         raise InputError(f"{path.name} has ids but no labels. Add a column of populations.")
-    if ANCESTRY not in columns and (mixtures := ancestry_column(columns)):
+    if ANCESTRY not in columns and (mixtures := ancestry_column(columns, dataset.sample_ids)):
         columns[ANCESTRY] = mixtures
     absent = [dataset.sample_ids[sample] for sample in everyone if sample not in by_sample]
     return Sheet(path, columns, not_in_data, absent)

@@ -74,7 +74,7 @@ class Analysis:
         # Where most are known, even picking the axes by their labels could flatter them.
         n_classes, useful = len(known_classes(weights)), 2
         if n_classes > 1 and not most_known:
-            leading = embedding.axes[:, : axes_for_calls(space, weights, recipe)]
+            leading = embedding.for_calls()[:, : axes_for_calls(space, weights, recipe)]
             useful = max(2, to_class_means(space, leading, weights, recipe)[1] or CANDIDATES)
         placed = np.full((len(fitted), axes.shape[1]), np.nan)
         placed[fitted] = axes
@@ -89,7 +89,7 @@ class Analysis:
         weights = labels.weights[fitted]
         check_callable(weights, recipe)  # Again, as known samples may have been left out.
         space = self.space(recipe, progress)
-        axes = self._embed(space, weights, recipe, progress).axes
+        axes = self._embed(space, weights, recipe, progress).for_calls()
         leading = axes[:, : axes_for_calls(space, weights, recipe)]
         distances = to_calls(space, leading, weights, labels.names, recipe, progress)
         ranked = np.full((2, len(fitted)), UNKNOWN)
@@ -104,6 +104,7 @@ class Analysis:
     def _spaces_for(self, recipe: Recipe, progress: Progress) -> Spaces:
         if self._spaces is None or self._spaces.filter_key != recipe.filter_key:
             self._spaces = None  # Frees the old matrices before the new ones are made.
+            self._embeddings.clear()
             self._spaces = Spaces(self.dataset, recipe, progress)
         return self._spaces
 

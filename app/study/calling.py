@@ -52,7 +52,7 @@ def to_class_means(
     space: KernelSpace, axes: Floats, weights: Floats, recipe: Recipe
 ) -> tuple[Floats, int | None]:
     """Distances to the known classes' means, and the number of axes used: None for all."""
-    if recipe.method.keeps_distances:
+    if not recipe.method.memorises:
         return distances_on_needed_axes(space.kernel, axes, weights)
     leading = axes[:, : len(known_classes(weights))]
     return NearestMean().fit(leading, weights).distances(leading), leading.shape[1]

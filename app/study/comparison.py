@@ -6,7 +6,7 @@ from contextlib import closing
 
 import numpy as np
 
-from algorithms.evaluation.statistics import summarise
+from algorithms.evaluation.statistics import pooled, summarise
 from algorithms.work import Progress, stream_blocks
 from app.formats.dataset import some_of
 from app.study.analysis import Analysis
@@ -75,6 +75,9 @@ def _rows(scenario: Scenario, trials: list[Trial]) -> Iterator[RouteErrors]:
                 for e in (errors, errors_all)
             ]
         )
+        if not scenario.is_papers:
+            tested = np.array([trial.tested for trial in trials], np.int64)
+            summaries[-1][0] = pooled(summaries[-1][0], errors[index], tested)
     # A route that failed in some trials met other draws than the rest.
     complete = [honest.mean for honest, _ in summaries if honest.trials == len(trials)]
     for index, (route, (honest, papers)) in enumerate(zip(routes, summaries, strict=True)):

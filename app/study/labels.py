@@ -11,9 +11,10 @@ import numpy as np
 
 from algorithms.arrays import UNKNOWN, Bools, Floats, Ints
 from algorithms.errors import InputError
-from app.formats.dataset import Column
+from app.formats.dataset import Column, some_of
 from app.formats.mixture import format_label, main_class, parse_label
-from app.formats.sheet import spelling_key
+from app.formats.sheet import UNKNOWN_MARKS, spelling_key
+from app.formats.text import natural_order
 
 MOST_CLASSES = 500
 
@@ -24,12 +25,6 @@ class Origin(IntEnum):
     IMPORTED = 0
     DRAWN = 1
     PICKED = 2  # From the sample table or a search.
-
-
-def natural_order(text: str) -> list[tuple[int, str]]:
-    """A sort key under which "pop2" comes before "pop10"."""
-    parts = re.split(r"(\d+)", text.casefold())
-    return [(len(part) if part.isdecimal() else 0, part) for part in parts] + [(0, text)]
 
 
 def encode(column: Column) -> tuple[tuple[str, ...], Ints]:
@@ -130,6 +125,7 @@ class Labels:
         spelt = {spelling_key(name): name for name in self.names}
         for name in sorted({name for _, given in groups for name in given}, key=natural_order):
             spelt.setdefault(spelling_key(name), name)
+        _check_names(list(spelt.values())[len(self.names) :])
         if len(spelt) > MOST_CLASSES:
             raise InputError(
                 f"That would make {len(spelt):,} classes, and the limit is {MOST_CLASSES}. "
@@ -143,3 +139,14 @@ class Labels:
             for name, weight in given.items():
                 weights[samples, place[spelling_key(name)]] += weight
         return type(self)(tuple(spelt.values()), weights, origins)
+
+
+def _check_names(names: list[str]) -> None:
+    if unknown := UNKNOWN_MARKS.intersection(names):
+        raise InputError(f'A class cannot be named "{min(unknown)}": that means unknown.')
+    fractions = [name for name in names if re.fullmatch(r"0?[.,]\d+", name)]
+    if len(fractions) > 1 and 2 * len(fractions) >= len(names):
+        raise InputError(
+            f"The labels are fractions ({some_of(fractions, 3)}), not classes. Columns of "
+            "ancestry must stand side by side, and sum to 1 or 100."
+        )

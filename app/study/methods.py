@@ -5,7 +5,9 @@ Implementations are imported when first used, as numba and SciPy are slow to loa
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
@@ -31,9 +33,13 @@ NEAREST_MEAN, K_MEANS = "nearest-mean", "k-means"
 
 @dataclass(frozen=True)
 class Embedding:
-    """Axes, (n, count), with their variance shares where those mean something."""
+    """Axes, (n, count), with their variance shares where those mean something.
+
+    `for_calls` gives the axes on which known and unknown samples can be compared fairly.
+    """
 
     axes: Floats
+    for_calls: Callable[[], Floats]
     shares: Floats | None = None
 
 
@@ -57,14 +63,14 @@ class Method(Choice):
     estimator : its place under algorithms.projection; its arguments are named as the `own`
         parameters. Without one, the axes are the space's principal axes.
     standardised : it works on standardised markers, not on a kernel
-    keeps_distances : its axes are the kernel's scores turned, and not stretched
+    memorises : its axes follow the known samples' noise, so they must be placed anew for calls
     """
 
     axis_name: str = field(kw_only=True)
     estimator: str = ""
     uses_labels: bool = True
     standardised: bool = False
-    keeps_distances: bool = True
+    memorises: bool = False
 
     @property
     def parameters(self) -> tuple[Parameter, ...]:
@@ -80,10 +86,16 @@ class Method(Choice):
     ) -> Embedding:
         if not self.estimator:
             principal = space.principal(count, progress)
-            return Embedding(principal.embedding_[:, :count], principal.variance_shares_[:count])
+            axes = principal.embedding_[:, :count]
+            return Embedding(axes, lambda: axes, principal.variance_shares_[:count])
         estimator = resolve_name(f"algorithms.projection.{self.estimator}")
         model = estimator(count, **{p.name: settings[p.name] for p in self.own})
-        return Embedding(model.fit(space, weights * self.uses_labels, progress).embedding_)
+        axes = model.fit(space, weights * self.uses_labels, progress).embedding_
+        if self.memorises:
+            return Embedding(
+                axes, cache(lambda: model.as_if_new(space.kernel, weights.any(axis=1)))
+            )
+        return Embedding(axes, lambda: axes)
 
 
 METHODS = {
@@ -120,6 +132,7 @@ METHODS = {
         "The widest margins between classes, fitted on the known samples alone.",
         axis_name="MMC",
         estimator="max_margin:MaximumMargin",
+        memorises=True,
     ),
     "ssdr": Method(
         "SSDR",
@@ -127,7 +140,7 @@ METHODS = {
         LINKS,
         axis_name="SSDR",
         estimator="ssdr:SSDR",
-        keeps_distances=False,
+        memorises=True,
     ),
     "self": Method(
         "SELF",
@@ -135,7 +148,7 @@ METHODS = {
         (BLEND,),
         axis_name="SELF",
         estimator="local_fisher:SELF",
-        keeps_distances=False,
+        memorises=True,
     ),
 }
 

@@ -35,7 +35,7 @@ class Known:
     @classmethod
     def parse(cls, text: str) -> Self:
         ends = re.split(r"[-–]|to", "".join(text.split()))
-        valid = r"[1-9]\d{0,5}|(100|\d?\d(\.\d+)?)%"
+        valid = r"[1-9]\d{0,5}|(100|[1-9]\d?(\.\d+)?|0\.\d*[1-9])%"
         if len(ends) > 2 or not all(re.fullmatch(valid, end) for end in ends):
             raise InputError(f'"{text}" is no number of known samples. Write 3, 2-4, 10% or 2-20%.')
         low, high = ends[0], ends[-1]

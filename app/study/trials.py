@@ -13,7 +13,7 @@ from algorithms.evaluation.protocols import reveal_all, reveal_some, stratified_
 from algorithms.membership import known_classes
 from algorithms.work import Progress
 from app.study.analysis import Analysis
-from app.study.calling import axes_for_calls, to_calls
+from app.study.calling import axes_for_calls, check_callable, to_calls
 from app.study.labels import Labels, decode
 from app.study.methods import AUTO, K_MEANS, NEAREST_MEAN
 from app.study.plan import FOLDS, KNOWN_ALL, LOOCV, Route, Scenario
@@ -25,6 +25,7 @@ class Trial:
     """Percentages for each of a scenario's routes. A route that failed has NaN, and a reason."""
 
     percent_known: float
+    tested: int
     errors: Floats
     errors_all: Floats
     failures: dict[Route, str]
@@ -45,9 +46,10 @@ class Trials:
         # Only classes that are some fitted sample's main one can be drawn from or scored.
         classes, codes = np.unique(np.append(truth.y[fitted], UNKNOWN), return_inverse=True)
         self._truth: Ints = codes[:-1] + UNKNOWN
-        self._names = decode(truth.names, classes[1:])
-        weights = truth.weights[np.ix_(fitted, classes[1:])]
-        self._weights = weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-300)
+        # Classes that occur only as a minor part of mixtures still shape the fit. They come last.
+        order = np.append(classes[1:], np.setdiff1d(np.arange(len(truth.names)), classes))
+        self._names = decode(truth.names, order)
+        self._weights = truth.weights[np.ix_(fitted, order)]
         self._sizes = np.bincount(codes[:-1], minlength=len(classes))[1:]
         if len(self._sizes) < 2 or self._sizes.max() < 2:
             raise InputError(
@@ -86,7 +88,7 @@ class Trials:
             errors[:, index] = [
                 100 * wrong[scored].mean() for scored in (tested, tested | revealed)
             ]
-        return Trial(100 * revealed.mean(), errors[0], errors[1], failures)
+        return Trial(100 * revealed.mean(), int(tested.sum()), errors[0], errors[1], failures)
 
     def _draw(self, scenario: Scenario, number: int) -> tuple[Bools, Bools]:
         """The samples whose labels are revealed, and those that are tested."""
@@ -106,7 +108,7 @@ class Trials:
         """Calls on the first k axes. A cluster is scored as its members' commonest true class."""
         if route in self._fixed_clusters:
             return self._fixed_clusters[route]
-        recipe, k = self._recipes[route], len(self._names)
+        recipe, k = self._recipes[route], len(self._sizes)
         axes = recipe.method.embed(self._spaces[route], weights, k, recipe.settings, progress).axes
         if route.classifier == NEAREST_MEAN:
             return NearestMean().fit(axes, weights).predict(axes)
@@ -121,8 +123,9 @@ class Trials:
         recipe, space, classes = self._recipes[route], self._spaces[route], known_classes(weights)
         if len(classes) == 1 and route.classifier != K_MEANS:
             return np.full(len(weights), classes[0])
+        check_callable(weights, recipe)
         count = axes_for_calls(space, weights, recipe)
-        axes = recipe.method.embed(space, weights, count, recipe.settings, progress).axes
+        axes = recipe.method.embed(space, weights, count, recipe.settings, progress).for_calls()
         distances = to_calls(space, axes, weights, self._names, recipe, progress)
         codes = [self._names.index(n) if n in self._names else UNKNOWN for n in distances.names]
         return np.asarray(np.array(codes)[distances.values.argmin(axis=1)])

@@ -40,6 +40,13 @@ def test_k_means_finds_scikit_learns_clusters(seed):
     assert adjusted_rand_score(model.labels_, expected.labels_) == 1
 
 
+def test_k_means_does_not_depend_on_sample_order():
+    rng = np.random.default_rng(0)
+    points, order = rng.normal(size=(300, 6)), rng.permutation(300)
+    plain, shuffled = (KMeans(8, n_starts=3).fit(p).labels_ for p in (points, points[order]))
+    np.testing.assert_array_equal(shuffled, plain[order])
+
+
 def test_k_means_gives_no_more_clusters_than_distinct_points():
     model = KMeans(4).fit(np.repeat([[0.0], [1.0]], [5, 3], axis=0))
     assert model.labels_.tolist() == [0] * 5 + [1] * 3

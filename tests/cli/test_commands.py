@@ -128,6 +128,7 @@ def test_a_refusal_is_one_message_and_changes_no_file(command, message, capsys):
         "assign toy.bed --classifier auto --method pca --out o.csv",
         "evaluate toy.bed --protocol known-all --known 4-2 --out o.csv",
         "evaluate toy.bed --protocol known-all --methods llda,lda --out o.csv",
+        "evaluate toy.bed --protocol loocv --methods llda --classifiers auto --out o.csv",
         "asign toy.bed --out o.csv",
     ],
 )

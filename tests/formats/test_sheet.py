@@ -88,6 +88,19 @@ def test_a_column_for_each_class_gives_mixed_ancestry(read, rows):
     assert labels(read("id,Han,Dai\n" + rows)) == ("Han", "Han=0.25; Dai=0.75", "", "")
 
 
+@pytest.mark.parametrize(
+    "rows", ["s000,31,1,0,2\ns001,45,.25,.75,1\n", "s000,1,100,0,2\ns001,2,25,75,1\n"]
+)
+def test_other_numbers_beside_the_ancestry_are_no_part_of_it(read, rows):
+    assert labels(read("id,age,Han,Dai,sex\n" + rows))[:2] == ("Han", "Han=0.25; Dai=0.75")
+
+
+def test_a_row_of_ancestry_that_does_not_add_up_is_named(read):
+    rows = "".join(f"s{n:03},0.5,{0.5 if n != 7 else 0.3}\n" for n in range(10))
+    with pytest.raises(InputError, match="ancestry of s007"):
+        read("id,Han,Dai\n" + rows, dataset_of(np.zeros((10, 2), np.uint8)))
+
+
 def test_numbers_that_are_no_fractions_give_no_ancestry(read):
     assert list(read("id,age,height\ns000,40,60\ns001,30,170\n").columns) == ["age", "height"]
 

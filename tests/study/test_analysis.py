@@ -170,3 +170,11 @@ def test_known_labels_seed_the_clusters():
         labels = labels_of(np.where(np.arange(90) % 10, "", known))
         calls = analysis.assign(labels, recipe.with_settings(clusters=2))
         np.testing.assert_array_equal(called(calls), known)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_class_with_the_most_known_members_does_not_take_the_calls(method):
+    counts, truth = simulate((50, 50, 50), markers=6000, fst=0.015)
+    known = np.where(truth == "A", first_of_each(truth, 12), first_of_each(truth, 3))
+    calls = Analysis(dataset_of(counts)).assign(labels_of(known), Recipe().with_method(method))
+    assert np.mean(called(calls) != truth) < 0.1

@@ -36,7 +36,7 @@ def test_known_counts_and_shares(text, low, high):
     assert np.array(Known.parse(text).bounds(np.array([9, 45]))).tolist() == [low, high]
 
 
-@pytest.mark.parametrize("text", ["", "0", "4-2", "2-", "1-2-3", "150%", "0.2", "few"])
+@pytest.mark.parametrize("text", ["", "0", "4-2", "2-", "1-2-3", "150%", "0.2", "0%", "few"])
 def test_other_known_texts_are_refused(text):
     with pytest.raises(InputError):
         Known.parse(text)
@@ -70,12 +70,20 @@ def test_leave_out_hides_each_label_before_the_fit(analysis, protocol):
 
 def test_leave_one_out_equals_assigning_without_each_label(analysis):
     known, wrong = first_of_each(TRUTH, 4), []
-    known[3] = "B"
+    known = known.astype(object)
+    known[3], known[4:8] = "B", "A=0.51; minor=0.49"
     for sample in np.flatnonzero(known):
         others = labels_of(np.where(np.arange(105) == sample, "", known))
-        wrong.append(called(analysis.assign(others, Recipe()))[sample] != known[sample])
+        wrong.append(called(analysis.assign(others, Recipe()))[sample] != known[sample][0])
     (row,) = rows_of(analysis, known, (Scenario.of("loocv", FEW, ("auto",)),))
     assert 0 < row.unlabelled.mean == pytest.approx(100 * np.mean(wrong))
+
+
+def test_no_error_among_six_labels_is_no_certainty():
+    counts, truth = simulate((20, 20), fst=0.2)
+    scenario = Scenario.of("loocv", FEW, ("llda",))
+    (row,) = rows_of(Analysis(dataset_of(counts)), first_of_each(truth, 3), (scenario,))
+    assert (row.unlabelled.mean, row.unlabelled.high) == pytest.approx((0, 39), abs=0.1)
 
 
 def test_a_failing_method_fails_its_own_row_only_and_is_never_the_best(analysis):

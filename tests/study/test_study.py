@@ -10,7 +10,7 @@ from app.study import live
 from app.study.analysis import Analysis
 from app.study.colouring import groups_for, styled
 from app.study.exports import export_labels
-from app.study.labels import Origin
+from app.study.labels import Origin, encode
 from app.study.study import Study
 from tests.support import first_of_each, labels_of, simulate, study_of, write_sheet
 
@@ -127,7 +127,10 @@ def test_a_users_own_origin_column_is_not_taken_for_saved_labels(study, tmp_path
         export_labels(after, tmp_path / "s.csv")
 
 
-@pytest.mark.parametrize("typed", ["A=0.25; B=0.75", "B:75%, A:25%", "A = 1 + B = 3"])
+@pytest.mark.parametrize(
+    "typed",
+    ["A=0.25; B=0.75", "B:75%, A:25%", "A = 1 + B = 3", "A=0,25; B=0,75", "A=.25; B=.75; C=1e-05"],
+)
 def test_mixed_ancestry_survives_saving_merging_and_deleting(study, tmp_path, typed):
     mixed = study.selecting(np.arange(30) == 0).mixing_selection(typed)
     assert mixed.labels.column[0] == "B=0.75; A=0.25"
@@ -147,3 +150,16 @@ def test_a_mixture_needs_two_classes_with_weights(study, typed):
 def test_a_column_of_ids_is_refused_as_labels():
     with pytest.raises(InputError, match="501 classes"):
         labels_of(range(501))
+
+
+def test_fractions_and_unknown_marks_are_refused_as_classes():
+    for column, message in ((["0.5", "0.25", "1"], "fractions"), (["A=0.5; NA=0.5"], "unknown")):
+        with pytest.raises(InputError, match=message):
+            labels_of(column)
+
+
+def test_a_whole_weight_is_a_plain_label_and_a_tie_breaks_one_way():
+    column = ("A=1", "B=0.5; A=0.5", "B", "site:1")
+    labels = labels_of(column)
+    assert labels.names == encode(column)[0] == ("A", "B", "site:1")
+    assert labels.y.tolist() == encode(column)[1].tolist() == [0, 0, 1, 2]

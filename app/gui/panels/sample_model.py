@@ -7,9 +7,10 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 
 from algorithms.arrays import Bools
 from app.formats.dataset import Column
+from app.formats.text import natural_order
 from app.gui.controller import Controller
 from app.gui.theme import Theme
-from app.study.labels import decode, natural_order
+from app.study.labels import decode
 
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
