@@ -83,6 +83,8 @@ def _parse_command(command: str, arguments: Sequence[str]) -> Namespace:
         _add_parameters(parser, [_TRIALS, *(p for name, p in PARAMETERS.items() if name != "dims")])
         options = parser.parse_args(arguments)
         methods, classifiers = set(options.methods or ()), set(options.classifiers)
+        if options.clusters and options.protocol not in (plan.LOOCV, plan.KFOLD):
+            parser.error("the paper's protocols take one cluster for each class, not --clusters")
         if {AUTO} in (methods, classifiers) and (methods | classifiers) - {AUTO}:
             parser.error("auto is a whole route: list it beside other methods or classifiers")
         return options

@@ -5,13 +5,13 @@ from itertools import count as count_from
 
 import numpy as np
 
-from algorithms.arrays import UNKNOWN, Floats
+from algorithms.arrays import Floats
 from algorithms.classify.k_means import KMeans
-from algorithms.classify.majority import majority_by_group
+from algorithms.classify.majority import claims_on_clusters
 from algorithms.classify.nearest_mean import NearestMean
 from algorithms.classify.needed_axes import distances_on_needed_axes
 from algorithms.errors import InputError
-from algorithms.membership import is_known, known_classes
+from algorithms.membership import known_classes
 from algorithms.projection.best_view import CANDIDATES
 from algorithms.projection.space import KernelSpace
 from algorithms.work import Progress
@@ -71,18 +71,27 @@ def to_calls(
         return Distances(decode(names, classes), *to_class_means(space, axes, weights, recipe))
 
     n_clusters = _count_clusters(space, weights, recipe)
-    needed = to_class_means(space, axes, weights, recipe)[1] if len(classes) > 1 else n_clusters
-    points = axes[:, : max(n_clusters, needed or axes.shape[1])]
+    to_means, needed = np.zeros((len(axes), len(classes))), n_clusters
+    if len(classes) > 1:
+        to_means, used = to_class_means(space, axes, weights, recipe)
+        needed = used or axes.shape[1]
+    points = axes[:, : max(n_clusters, needed)]
     seeds = NearestMean().fit(points, weights).means_ if len(classes) <= n_clusters else None
     model = KMeans(n_clusters, seed=recipe.seed).fit(points, seeds, progress)
-    main = np.where(is_known(weights), np.pad(weights, ((0, 0), (0, 1))).argmax(axis=1), UNKNOWN)
-    named = decode(names, majority_by_group(model.labels_, model.distances_.shape[1], main))
+
+    class_names = decode(names, classes)
     numbered = (f"Cluster {n}" for n in count_from(1) if f"Cluster {n}" not in names)
-    by_cluster = [name or next(numbered) for name in named]
-    # Two clusters can have one name, and then count as one call.
-    calls = tuple(dict.fromkeys(by_cluster))
-    nearest = [model.distances_[:, np.array(by_cluster) == call].min(axis=1) for call in calls]
-    return Distances(calls, np.column_stack(nearest), points.shape[1])
+    by_name: dict[str, Floats] = {}
+    claims = claims_on_clusters(model.labels_, weights[:, classes])
+    for to_centre, claimants in zip(model.distances_.T, claims, strict=True):
+        if not claimants:
+            by_name[next(numbered)] = to_centre
+        for claimant in claimants:
+            # Classes that share a cluster divide it by their means.
+            distance = to_centre + to_means[:, claimant] - to_means[:, claimants].min(axis=1)
+            name = class_names[claimant]
+            by_name[name] = np.minimum(by_name.get(name, np.inf), distance)
+    return Distances(tuple(by_name), np.column_stack(list(by_name.values())), points.shape[1])
 
 
 def _count_clusters(space: KernelSpace, weights: Floats, recipe: Recipe) -> int:

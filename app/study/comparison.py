@@ -18,6 +18,10 @@ from app.study.trials import Trial, Trials
 
 _STAGE = "Running trials"
 _SECONDS_BETWEEN_UPDATES = 0.25
+_PARTLY_LABELLED = (
+    "Many samples have no label, which the paper's protocols do not foresee. Nearest mean uses the "
+    "axes that the classes need, but k-means still has only k axes and k clusters for everyone."
+)
 
 
 def compare(
@@ -34,6 +38,8 @@ def compare(
     # Trial by trial, so that all the tables fill together.
     order = [(s, n) for n in range(max(counts)) for s, count in enumerate(counts) if n < count]
     notes = [DRAWN_LABELS] * truth.any_drawn
+    if trials.is_partly_labelled and scenarios[0].is_papers:
+        notes.append(_PARTLY_LABELLED)
     if trials.lone_classes:
         notes.append(f"Classes of one sample cannot be tested: {some_of(trials.lone_classes)}.")
     finished: list[list[Trial]] = [[] for _ in scenarios]
@@ -53,7 +59,9 @@ def compare(
                 rows = [
                     row for pair in zip(scenarios, finished, strict=True) for row in _rows(*pair)
                 ]
-                yield Comparison(tuple(rows), done, len(order), tuple(notes))
+                yield Comparison(
+                    tuple(rows), done, len(order), tuple(notes), recipe.changed_settings
+                )
                 next_update = time.monotonic() + _SECONDS_BETWEEN_UPDATES
 
 

@@ -144,6 +144,9 @@ class Labels:
 def _check_names(names: list[str]) -> None:
     if unknown := UNKNOWN_MARKS.intersection(names):
         raise InputError(f'A class cannot be named "{min(unknown)}": that means unknown.')
+    for name in names:
+        if len(re.findall(r"=\s*-?[\d.]", name)) > 1:
+            raise InputError(f'"{name}" is not a mixture. Write it like Coast=0.25; Isle=0.75.')
     fractions = [name for name in names if re.fullmatch(r"0?[.,]\d+", name)]
     if len(fractions) > 1 and 2 * len(fractions) >= len(names):
         raise InputError(

@@ -13,6 +13,7 @@ from app.study.recipe import Recipe
 
 KNOWN_ALL, KNOWN_SOME, LOOCV, KFOLD = "known-all", "known-some", "loocv", "kfold"
 FOLDS = 10
+_MOST_BEFORE_A_SHARE = 4  # "2-20%" starts at two samples, but "20-50%" surely means shares.
 DEFAULT_METHODS = ("kernel-pca", "llda")
 DEFAULT_KNOWN = "2-4"
 DEFAULT_TRIALS, MOST_TRIALS = 200, 100_000
@@ -41,6 +42,10 @@ class Known:
         low, high = ends[0], ends[-1]
         if ("%" in low) == ("%" in high) and float(low.rstrip("%")) > float(high.rstrip("%")):
             raise InputError(f'"{text}" runs backwards. Put the smaller number first.')
+        if "%" in high and "%" not in low and int(low) > _MOST_BEFORE_A_SHARE:
+            raise InputError(
+                f'"{text}" would start at {low} samples. For shares, write {low}%-{high}.'
+            )
         return cls(low, high)
 
     def __str__(self) -> str:

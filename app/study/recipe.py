@@ -34,6 +34,12 @@ class Recipe:
         return int(self.settings["seed"])
 
     @property
+    def changed_settings(self) -> str:
+        """Those that differ from their defaults, as text."""
+        changed = [name for name, default in _DEFAULTS.items() if self.settings[name] != default]
+        return "; ".join(f"{name}={self.settings[name]}" for name in changed)
+
+    @property
     def filter_key(self) -> tuple[float, ...]:
         return tuple(self.settings[parameter.name] for parameter in FILTERS)
 

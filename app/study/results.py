@@ -98,3 +98,4 @@ class Comparison:
     done: int
     total: int
     notes: tuple[str, ...]
+    settings: str

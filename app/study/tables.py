@@ -21,14 +21,24 @@ def write_table(table: Table, path: Path, inputs: Sequence[Path]) -> None:
 
 def summary_table(comparison: Comparison) -> Iterator[Sequence[str | float]]:
     statistics = ("mean", "sd", "trials", "p_value", "ci_low", "ci_high")
-    yield *_ROUTE, "metric", *statistics, "best", *_SCENARIO, "note"
+    yield *_ROUTE, "metric", *statistics, "best", *_SCENARIO, "settings", "note"
+    stopped = f"Stopped after {comparison.done} of {comparison.total} trials."
+    notes = [stopped * (comparison.done < comparison.total), *comparison.notes]
     for row in comparison.rows:
         for metric, s in (("error", row.unlabelled), ("error_all", row.with_known)):
             if s is not None:
                 figures = (s.mean, s.sd, s.trials, s.p_value, s.low, s.high)
                 best = "yes" if row.best and metric == "error" else ""
-                note = " ".join(filter(None, [row.note, *comparison.notes]))
-                yield *_route(row), metric, *figures, best, *_scenario(row), note
+                note = " ".join(filter(None, [row.note, *notes]))
+                yield (
+                    *_route(row),
+                    metric,
+                    *figures,
+                    best,
+                    *_scenario(row),
+                    comparison.settings,
+                    note,
+                )
 
 
 def trials_table(comparison: Comparison) -> Iterator[Sequence[str | float]]:

@@ -18,6 +18,7 @@ from app.study.labels import Labels, decode
 from app.study.methods import AUTO, K_MEANS, NEAREST_MEAN
 from app.study.plan import FOLDS, KNOWN_ALL, LOOCV, Route, Scenario
 from app.study.recipe import Recipe
+from app.study.study import NEARLY_EVERYONE
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +56,7 @@ class Trials:
             raise InputError(
                 "A comparison needs labels in at least two classes, and a class with two members."
             )
+        self.is_partly_labelled = self._sizes.sum() < NEARLY_EVERYONE * len(self._truth)
         self._seed = recipe.seed
         self._recipes = {route: route.recipe(recipe) for s in scenarios for route in s.routes}
         self._spaces = {route: analysis.space(r, progress) for route, r in self._recipes.items()}
@@ -78,7 +80,9 @@ class Trials:
         errors, failures = np.full((2, len(scenario.routes)), np.nan), {}
         for index, route in enumerate(scenario.routes):
             progress("", None)
-            paper = scenario.is_papers and route.classifier != AUTO
+            # The first k axes are right only if the k classes are all the structure there is.
+            first_k_suffice = not self.is_partly_labelled or route.classifier == K_MEANS
+            paper = scenario.is_papers and route.classifier != AUTO and first_k_suffice
             try:
                 calls = (self._paper_calls if paper else self._own_calls)(route, weights, progress)
             except (InputError, np.linalg.LinAlgError) as error:

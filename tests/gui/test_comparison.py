@@ -39,7 +39,7 @@ def test_six_tables_fill_in_one_click_and_export_as_the_command_line_does(
     assert len(results.trials.spread.listDataItems()[0].getData()[0]) == 6
     scored.window.method.forms[0].controls["neighbours"].setValue(3)
     scored.settle()
-    assert "OUT OF DATE" in results.footnote.text()
+    assert results.outdated.isVisible()
 
 
 def test_the_table_fills_while_it_runs_and_cancel_keeps_the_finished_trials(scored, tmp_path):
@@ -57,6 +57,7 @@ def test_the_table_fills_while_it_runs_and_cancel_keeps_the_finished_trials(scor
     assert {row["trials"] for row in read_csv(tmp_path / "part.csv")} == {
         str(comparer.comparison.done)
     }
+    assert read_csv(tmp_path / "part.csv")[0]["note"].startswith("Stopped after")
     scored.open(None)
     assert comparer.comparison is None
 

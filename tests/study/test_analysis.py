@@ -178,3 +178,12 @@ def test_the_class_with_the_most_known_members_does_not_take_the_calls(method):
     known = np.where(truth == "A", first_of_each(truth, 12), first_of_each(truth, 3))
     calls = Analysis(dataset_of(counts)).assign(labels_of(known), Recipe().with_method(method))
     assert np.mean(called(calls) != truth) < 0.1
+
+
+def test_known_classes_that_fall_in_one_cluster_divide_it():
+    far, _ = simulate((40,), markers=3000, fst=0.2)
+    close, truth = simulate((30, 30), markers=3000, fst=0.03, seed=1)
+    labels = labels_of([*first_of_each(truth, 4), *[""] * 40])
+    recipe = Recipe().with_classifier("k-means").with_settings(clusters=2)
+    calls = Analysis(dataset_of(np.vstack([close, far]))).assign(labels, recipe)
+    assert called(calls).tolist() == [*truth, *["Cluster 1"] * 40]

@@ -36,7 +36,9 @@ def test_known_counts_and_shares(text, low, high):
     assert np.array(Known.parse(text).bounds(np.array([9, 45]))).tolist() == [low, high]
 
 
-@pytest.mark.parametrize("text", ["", "0", "4-2", "2-", "1-2-3", "150%", "0.2", "0%", "few"])
+@pytest.mark.parametrize(
+    "text", ["", "0", "4-2", "2-", "1-2-3", "150%", "0.2", "0%", "20-50%", "few"]
+)
 def test_other_known_texts_are_refused(text):
     with pytest.raises(InputError):
         Known.parse(text)
@@ -84,6 +86,14 @@ def test_no_error_among_six_labels_is_no_certainty():
     scenario = Scenario.of("loocv", FEW, ("llda",))
     (row,) = rows_of(Analysis(dataset_of(counts)), first_of_each(truth, 3), (scenario,))
     assert (row.unlabelled.mean, row.unlabelled.high) == pytest.approx((0, 39), abs=0.1)
+
+
+def test_a_partly_labelled_panel_is_not_judged_on_its_first_k_axes():
+    wide, _ = simulate((30,) * 5, markers=3000, fst=0.15)
+    close, truth = simulate((40, 40), markers=3000, fst=0.03, seed=1)
+    analysis = Analysis(dataset_of(np.vstack([close, wide])))
+    (row,) = rows_of(analysis, [*truth, *[""] * 150], (Scenario.of("known-all", FEW, ("llda",)),))
+    assert row.unlabelled.mean < 5
 
 
 def test_a_failing_method_fails_its_own_row_only_and_is_never_the_best(analysis):

@@ -153,7 +153,11 @@ def test_a_column_of_ids_is_refused_as_labels():
 
 
 def test_fractions_and_unknown_marks_are_refused_as_classes():
-    for column, message in ((["0.5", "0.25", "1"], "fractions"), (["A=0.5; NA=0.5"], "unknown")):
+    for column, message in (
+        (["0.5", "0.25", "1"], "fractions"),
+        (["A=0.5; NA=0.5"], "unknown"),
+        (["A=1; B=-1"], "not a mixture"),
+    ):
         with pytest.raises(InputError, match=message):
             labels_of(column)
 

@@ -65,8 +65,6 @@ def for_comparison(comparer: Comparer, *, table: bool) -> Iterator[str]:
     if comparison is None:
         yield "Starting…" if comparer.running else "Press Compare methods, in the Method panel."
         return
-    if comparer.is_outdated:
-        yield "OUT OF DATE: the labels or settings have changed since."
     if comparison.done < comparison.total:
         state = "Running" if comparer.running else "Stopped"
         yield f"{state}: {comparison.done:,} of {comparison.total:,} trials."

@@ -15,7 +15,7 @@ from app.gui.panels.samples import SampleTable
 from app.gui.plots.scree import ScreePlot
 from app.gui.plots.trials import TrialPlots
 from app.gui.theme import Theme
-from app.gui.widgets import Text, column, row
+from app.gui.widgets import Message, Text, column, row
 
 _ROWS_THAT_FIT = 5
 
@@ -54,6 +54,7 @@ class ResultsPanel(Panel):
         ):
             self.tabs.setTabToolTip(self.tabs.addTab(tab.name.capitalize()), tip)
             self._pages.addWidget(page)
+        self.outdated = Message()
         self.footnote = Text(kind="faint")
         self.filter = QLineEdit(placeholderText="Filter rows", clearButtonEnabled=True)
         self.filter.setToolTip("Show only the rows that hold this text")
@@ -62,10 +63,10 @@ class ResultsPanel(Panel):
         self.selected_only.setToolTip("Show only the selected samples")
 
         top = row(self.tabs, None, self.selected_only, self.filter)
-        layout = column(top, self.message, self._pages, self.footnote)
+        layout = column(top, self.message, self.outdated, self._pages, self.footnote)
         layout.setContentsMargins(8, 4, 8, 4)
         layout.setSpacing(3)
-        layout.setStretch(2, 1)
+        layout.setStretch(3, 1)
         self.setLayout(layout)
 
         self.filter.textChanged.connect(self._filter)
@@ -111,6 +112,8 @@ class ResultsPanel(Panel):
         self.headline.setText(
             f"Error on unlabelled: {error_text(scorings[0].unlabelled)}" if scored else ""
         )
+        outdated = tab in (Tab.COMPARISON, Tab.TRIALS) and self._comparer.is_outdated
+        self.outdated.tell("Out of date: the labels or settings have changed since." * outdated)
         # Only the page in view is filled: with 50 classes, filling takes longer than the refit.
         match tab:
             case Tab.SAMPLES:
