@@ -64,6 +64,6 @@ class KernelSpace:
             cached = self._similarity = (kind, dims), weights / weights.mean()
         return cached[1]
 
-    def estimated_groups(self, progress: Progress = silent) -> int:
-        shares = self.principal(EIGENVALUES_USED, progress).variance_shares_
+    def estimated_groups(self) -> int:
+        shares = self.principal(EIGENVALUES_USED).variance_shares_
         return estimate_groups(shares, len(self.kernel))

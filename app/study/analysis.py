@@ -98,8 +98,9 @@ class Analysis:
         outside = np.zeros_like(fitted)
         if recipe.classifier_name != K_MEANS:
             outside[fitted] = far_from_every_class(space, weights)
-        route = f"{recipe.method.title} + {recipe.classifier.title.lower()}"
-        return Calls(route, distances.names, ranked[0], ranked[1], outside, distances.axes_used)
+        return Calls(
+            recipe.title, distances.names, ranked[0], ranked[1], outside, distances.axes_used
+        )
 
     def _spaces_for(self, recipe: Recipe, progress: Progress) -> Spaces:
         if self._spaces is None or self._spaces.filter_key != recipe.filter_key:

@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.arrays import Ints
 from algorithms.errors import InputError
-from app.study.methods import AUTO, CLASSIFIERS, K_MEANS, METHODS, NEAREST_MEAN, Choice
+from app.study.methods import AUTO, K_MEANS, NEAREST_MEAN, Choice
 from app.study.recipe import Recipe
 
 KNOWN_ALL, KNOWN_SOME, LOOCV, KFOLD = "known-all", "known-some", "loocv", "kfold"
@@ -69,9 +69,7 @@ class Route:
 
     @property
     def title(self) -> str:
-        if self.classifier == AUTO:
-            return "Automatic"
-        return f"{METHODS[self.method].title} + {CLASSIFIERS[self.classifier].title.lower()}"
+        return "Automatic" if self.classifier == AUTO else self.recipe(Recipe()).title
 
     def recipe(self, base: Recipe) -> Recipe:
         return base.with_classifier(self.classifier).with_method(self.method)

@@ -26,6 +26,10 @@ class Recipe:
         return CLASSIFIERS[NEAREST_MEAN if self.classifier_name == AUTO else self.classifier_name]
 
     @property
+    def title(self) -> str:
+        return f"{self.method.title} + {self.classifier.title.lower()}"
+
+    @property
     def dims(self) -> int:
         return int(self.settings["dims"])
 

@@ -80,9 +80,10 @@ class Trials:
         errors, failures = np.full((2, len(scenario.routes)), np.nan), {}
         for index, route in enumerate(scenario.routes):
             progress("", None)
-            # The first k axes are right only if the k classes are all the structure there is.
-            first_k_suffice = not self.is_partly_labelled or route.classifier == K_MEANS
-            paper = scenario.is_papers and route.classifier != AUTO and first_k_suffice
+            # On a partly labelled panel the first k axes can miss the classes. k-means has no other
+            # way to be scored where whole classes are hidden, and gets a note instead.
+            needs_more_axes = self.is_partly_labelled and route.classifier == NEAREST_MEAN
+            paper = scenario.is_papers and route.classifier != AUTO and not needs_more_axes
             try:
                 calls = (self._paper_calls if paper else self._own_calls)(route, weights, progress)
             except (InputError, np.linalg.LinAlgError) as error:
