@@ -69,7 +69,7 @@ def panel(shared, name, most_known, draws):
 
 def main():
     shared = Path(os.environ["STRATISCOPE_SHARED"])
-    for low, high in ((2, 4), (3, 3), (5, 5), (8, 8)):
+    for low, high in ((1, 1), (2, 4), (3, 3), (5, 5), (8, 8)):
         figures = han_and_japanese(shared, low, high, 200)
         print(f"Han and Japanese, {low}-{high}:", *(f"{k} {v:.1f};" for k, v in figures.items()))
     print(f"24 samples from two continents: {two_continents(shared, 200):.1f}")
