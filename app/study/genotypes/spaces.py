@@ -10,7 +10,6 @@ from algorithms.ancestry.atlas import LITTLE_DATA, Atlas
 from algorithms.ancestry.newcomers import Newcomers, have_little_data, landmarks
 from algorithms.arrays import Bools, Floats
 from algorithms.genotypes.cross import Cross, count_cross, standardised_among, standardised_cross
-from algorithms.genotypes.gram import count_gram, standardised_gram
 from algorithms.genotypes.haploids import diploid_calls
 from algorithms.genotypes.heterozygosity import standardised_heterozygosity
 from algorithms.projection.kernels import CentredKernel
@@ -18,6 +17,7 @@ from algorithms.projection.placement import Placer
 from algorithms.projection.space import KernelSpace
 from algorithms.work import Progress
 from app.formats.dataset import GenotypeDataset
+from app.study.genotypes.grams import count_gram, standardised_gram
 from app.study.genotypes.memory import check_memory
 from app.study.genotypes.parameters import KERNEL
 from app.study.genotypes.screening import screen
