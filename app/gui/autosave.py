@@ -14,10 +14,10 @@ from algorithms.work import Progress
 from app.formats.replacing import STUDY_SUFFIX, remove_dead_drafts
 from app.gui.controller import Controller
 from app.gui.document import Document
-from app.gui.home import home
 from app.gui.jobs import Job
 from app.gui.notices import Notices
 from app.gui.tasks import Tasks
+from app.home import home
 from app.study.file.saving import save_study
 
 _SOON_MS = 1000

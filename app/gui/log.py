@@ -14,8 +14,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 
 from app import __version__
-from app.gui.home import home
 from app.gui.notices import Notices, Offer
+from app.home import home
 
 _FORMAT = "%(asctime)s %(levelname)s %(message)s"
 _MOST_BYTES = 2**20
