@@ -5,6 +5,10 @@ class InputError(Exception):
     """The input cannot give a result. The message names the cause and the way out."""
 
 
+class ClusterError(InputError):
+    """The cluster cannot do the work, whatever the data."""
+
+
 def describe(error: Exception) -> str:
     """An error in users' words."""
     if isinstance(error, InputError):

@@ -1,4 +1,4 @@
-"""Progress, cancelling, and the map that spreads blocks over the cores."""
+"""Progress, cancelling, and the maps that spread work over the cores or a cluster."""
 
 import os
 from collections import deque
@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 from functools import cache
 from threading import current_thread, local
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -17,6 +17,26 @@ _thread = local()
 
 # Called with a stage's name and the share of it that is done, if known. It raises to cancel.
 Progress = Callable[[str, float | None], None]
+
+
+class Cluster(Protocol):
+    def stream(
+        self, task: Callable[[Item, Progress], Outcome], items: Sequence[Item], tick: Progress
+    ) -> Generator[Outcome, None, None]:
+        """As `stream_tasks`."""
+
+
+_cluster: Cluster | None = None
+
+
+def use_cluster(cluster: Cluster | None) -> None:
+    """For the whole process. Maps that are under way stay where they are."""
+    global _cluster
+    _cluster = cluster
+
+
+def has_cluster() -> bool:
+    return _cluster is not None
 
 
 def silent(stage: str, done: float | None) -> None:
@@ -36,7 +56,12 @@ def keep_blas_serial() -> None:
 @cache
 def executor(name: str = _POOL) -> ThreadPoolExecutor:
     """One of the process's pools, with a thread for each core that it may use."""
-    return ThreadPoolExecutor(_cores(), thread_name_prefix=name)
+    return new_pool(cores(), name)
+
+
+def new_pool(threads: int, name: str = _POOL) -> ThreadPoolExecutor:
+    """Maps that start on one of its threads stay on that thread."""
+    return ThreadPoolExecutor(threads, thread_name_prefix=name)
 
 
 @contextmanager
@@ -49,12 +74,12 @@ def in_the_background() -> Iterator[None]:
         _thread.pool = _POOL
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def usual_queue() -> int:
-    return 2 * _cores() + 1
+    return 2 * cores() + 1
 
 
 def spans(total: int, size: int) -> list[slice]:
@@ -87,14 +112,44 @@ def stream_blocks(
     if (len(blocks) == 1 and pool == _POOL) or current_thread().name.startswith(_POOL):
         yield from map(task, blocks)
         return
+    submit = executor(pool).submit
+    yield from in_order(lambda block: submit(task, block), blocks, lambda: queue or usual_queue())
+
+
+def stream_tasks(
+    task: Callable[[Item, Progress], Outcome],
+    items: Sequence[Item],
+    tick: Progress,
+    queue: int = 0,
+    *,
+    local: bool = False,
+) -> Generator[Outcome, None, None]:
+    """As `stream_blocks`, but on the cluster if there is one, unless `local`.
+
+    So `task` must pickle, and give all that it finds as its outcome. It goes to each worker once,
+    and should hold what the items share. `tick` is called often, from any thread, and raises to
+    cancel. `queue` is for this machine only.
+    """
+    if (cluster := _cluster) and not local:
+        return cluster.stream(task, items, tick)
+    return stream_blocks(lambda item: task(item, tick), items, queue)
+
+
+def in_order(
+    submit: Callable[[Item], Future[Outcome]],
+    items: Sequence[Item],
+    queue: Callable[[], int],
+    outcome_of: Callable[[Future[Outcome]], Outcome] = Future.result,
+) -> Generator[Outcome, None, None]:
+    """Keep an executor fed with `queue()` items, and yield their outcomes."""
     queued: deque[Future[Outcome]] = deque()
     try:
-        for block in blocks:
-            queued.append(executor(pool).submit(task, block))
-            if len(queued) >= (queue or usual_queue()):
-                yield queued.popleft().result()
+        for item in items:
+            queued.append(submit(item))
+            while len(queued) >= queue():
+                yield outcome_of(queued.popleft())
         while queued:
-            yield queued.popleft().result()
+            yield outcome_of(queued.popleft())
     finally:
         # After a cancel, no task may go on writing to its caller's arrays.
         wait([future for future in queued if not future.cancel()])

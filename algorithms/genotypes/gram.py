@@ -5,21 +5,24 @@ to all markers. Filling gaps with the mean alone would pull gappy samples to the
 """
 
 import math
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from algorithms.arrays import Floats, Ints
+from algorithms.arrays import Bytes, Floats, Ints
 from algorithms.errors import InputError
 from algorithms.genotypes.bit_product import add_products
 from algorithms.genotypes.dosage_products import along_mean_of, centred_products
 from algorithms.genotypes.dosages import Dosages, Genotypes
 from algorithms.genotypes.gaps import add_gap_sums
 from algorithms.genotypes.packed import PackedGenotypes
+from algorithms.genotypes.pair_blocks import BYTE, PairSums, sums_by_blocks
 from algorithms.genotypes.planes import padded
 from algorithms.genotypes.quality import Kept
 from algorithms.genotypes.tallies import sum_by_sample
 from algorithms.symmetric import centre, for_row_blocks, mirror_lower
-from algorithms.work import Progress, part_of, silent
+from algorithms.work import Progress, has_cluster, part_of, silent
 
 BLOCK_MARKERS = 8_192
 
@@ -99,21 +102,76 @@ def _centred_gram(
     genotypes: Genotypes, kept: Kept, weights: Floats, progress: Progress, block_markers: int
 ) -> Floats:
     if isinstance(genotypes, PackedGenotypes):
-        return _centred_by_bits(genotypes, kept, weights, progress, block_markers)
-    gram, both_lack = centred_products(genotypes, kept, weights, block_markers, progress, _STAGE)
+        gram, both_lack = _centred_by_bits(genotypes, kept, weights, block_markers, progress)
+    else:
+        gram, both_lack = _centred_dosages(genotypes, kept, weights, block_markers, progress)
     if both_lack is not None:
         _scale_up(gram, both_lack, len(kept.markers))
     return gram
 
 
+def _centred_dosages(
+    dosages: Dosages, kept: Kept, weights: Floats, block_markers: int, progress: Progress
+) -> PairSums:
+    if not has_cluster():
+        return centred_products(dosages, kept, weights, block_markers, progress, _STAGE)
+    task = partial(_dosage_sums_among, dosages, kept, weights, block_markers)
+    return sums_by_blocks(task, int(kept.samples.sum()), progress, _STAGE)
+
+
+def _dosage_sums_among(
+    dosages: Dosages,
+    kept: Kept,
+    weights: Floats,
+    block_markers: int,
+    block: Ints,
+    progress: Progress,
+) -> PairSums:
+    some = Dosages(dosages.steps.take(np.flatnonzero(kept.samples)[block], axis=1))
+    kept = replace(kept, samples=np.ones(len(block), bool))
+    return centred_products(some, kept, weights, block_markers, progress, _STAGE)
+
+
 def _centred_by_bits(
-    genotypes: PackedGenotypes, kept: Kept, weights: Floats, progress: Progress, block_markers: int
-) -> Floats:
+    genotypes: PackedGenotypes, kept: Kept, weights: Floats, block_markers: int, progress: Progress
+) -> PairSums:
     samples = np.flatnonzero(kept.samples)
-    size, rows = padded(int(samples[-1]) + 1), genotypes.rows
-    if size < genotypes.n_samples:  # The samples of a second data set must not enlarge the square.
-        rows = rows[:, : size // 4].copy()
-        rows.flags.writeable = False
+    size, rows = int(samples[-1]) + 1, genotypes.rows
+    # The samples of a second data set must not enlarge the square.
+    if padded(size) < genotypes.n_samples:
+        rows = _read_only(rows[:, : padded(size) // BYTE].copy())
+    if has_cluster():
+        task = partial(_bit_sums_among, rows, kept, weights, block_markers)
+        gram, both_lack = sums_by_blocks(task, size, progress, _STAGE)
+    else:  # One block, in which the cores share the rows.
+        gram, both_lack = _bit_sums(rows, kept, weights, block_markers, progress)
+    # Once centred, a gap is 0, so the products run over the shared markers only.
+    gram = _keep_samples(gram, samples)
+    centre(gram)
+    return gram, None if both_lack is None else _keep_samples(both_lack, samples)
+
+
+def _bit_sums_among(
+    rows: Bytes, kept: Kept, weights: Floats, block_markers: int, block: Ints, progress: Progress
+) -> PairSums:
+    """A pair's sums do not depend on the other samples, to the last bit."""
+    some = _read_only(rows.take(block[::BYTE] // BYTE, axis=1))
+    gram, both_lack = _bit_sums(some, kept, weights, block_markers, progress)
+    own = np.s_[: len(block), : len(block)]
+    return gram[own], None if both_lack is None else both_lack[own]
+
+
+def _read_only(rows: Bytes) -> Bytes:
+    """As a memory map is, which saves numba a second compile."""
+    rows.flags.writeable = False
+    return rows
+
+
+def _bit_sums(
+    rows: Bytes, kept: Kept, weights: Floats, block_markers: int, progress: Progress
+) -> PairSums:
+    """For all the samples in `rows`, and padding. The products are not yet centred."""
+    size = padded(BYTE * rows.shape[1])
     gappy = np.flatnonzero(kept.tally.missing)
     steps = _split_progress(progress, kept)
 
@@ -122,26 +180,20 @@ def _centred_by_bits(
     order = np.argsort(weights, kind="stable")
     add_products(gram, rows, kept.markers[order], weights[order], block_markers, steps[0], _STAGE)
     mirror_lower(gram)
-    if len(gappy):
-        # Put each marker's mean c in its gaps: where j has one, the pair gains c * x_i. The terms
-        # for (i, j) and (j, i) are added together, so a gap in both gains c * c / 2 twice.
-        mean = 2 * kept.tally.frequency[gappy] - 1
-        codes = np.stack(np.broadcast_arrays(-1.0, mean / 2, 0.0, 1.0), axis=1)
-        values = 2 * (weights[gappy] * mean)[:, None] * codes
-        add_gap_sums(gram, rows, kept.markers[gappy], values, block_markers, steps[1], _STAGE)
-        mirror_lower(gram, average=True)
+    if not len(gappy):
+        return gram, None
 
-    # Once centred, a gap is 0, so the products run over the shared markers only.
-    gram = _keep_samples(gram, samples)
-    centre(gram)
-    if len(gappy):
-        both_lack = np.zeros((size, size))
-        markers, ones = kept.markers[gappy], np.ones(len(gappy))
-        add_products(
-            both_lack, rows, markers, ones, block_markers, steps[2], _STAGE, of_missing=True
-        )
-        _scale_up(gram, _keep_samples(both_lack, samples), len(kept.markers))
-    return gram
+    # Put each marker's mean c in its gaps: where j has one, the pair gains c * x_i. The terms for
+    # (i, j) and (j, i) are added together, so a gap in both gains c * c / 2 twice.
+    mean = 2 * kept.tally.frequency[gappy] - 1
+    codes = np.stack(np.broadcast_arrays(-1.0, mean / 2, 0.0, 1.0), axis=1)
+    markers, values = kept.markers[gappy], 2 * (weights[gappy] * mean)[:, None] * codes
+    add_gap_sums(gram, rows, markers, values, block_markers, steps[1], _STAGE)
+    mirror_lower(gram, average=True)
+
+    both_lack, ones = np.zeros((size, size)), np.ones(len(gappy))
+    add_products(both_lack, rows, markers, ones, block_markers, steps[2], _STAGE, of_missing=True)
+    return gram, both_lack
 
 
 def _split_progress(progress: Progress, kept: Kept) -> list[Progress]:

@@ -1,16 +1,18 @@
 """GA/kNN (Li et al. 2001): rank genes by how often they are in sets that tell the classes apart."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
-from typing import Self
+from functools import partial
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.errors import InputError
-from algorithms.selection.evolution import GENERATION, Search, training_of
-from algorithms.work import Progress, map_blocks, silent, spans
+from algorithms.selection.evolution import GENERATION, Search, Training, training_of
+from algorithms.work import Progress, silent, spans, stream_tasks, usual_queue
 
 _PILOTS = 8
 _PILOT_GENERATIONS = 20
@@ -18,7 +20,7 @@ _PILOT_QUANTILE = 0.25  # The threshold is what about three pilots in four reach
 _MOST_GENERATIONS = 100
 _SETS_PER_BATCH = 20  # For each repeat, between two rankings.
 # Work is counted in squared differences, of which an evaluation has one a gene and pair of samples.
-_WORK_PER_TASK = 3e9  # Between two chances to cancel.
+_WORK_PER_TURN = 3e9  # Between two chances to cancel.
 _WORK_PER_REPEAT = 1e14
 
 
@@ -83,12 +85,17 @@ class GaKnn:
         self.seed = seed
 
     def fit(self, points: Floats, y: Ints, progress: Progress = silent) -> Self:
-        """`points` is (n, m), complete and on a log scale. `y` holds each sample's class."""
-        for ranking in self.search(points, y, progress):
+        """`points` is (n, m), complete and on a log scale. `y` holds each sample's class.
+
+        It is one step of a route, which may be refitted live, so it stays on this machine.
+        """
+        for ranking in self.search(points, y, progress, local=True):
             self.ranking_ = ranking
         return self
 
-    def search(self, points: Floats, y: Ints, progress: Progress = silent) -> Iterator[Ranking]:
+    def search(
+        self, points: Floats, y: Ints, progress: Progress = silent, *, local: bool = False
+    ) -> Iterator[Ranking]:
         """Yield the ranking after each batch of searches. The repeats grow side by side."""
         self._check(points, y)
         genes = np.flatnonzero((points != points[0]).any(axis=0))
@@ -98,16 +105,16 @@ class GaKnn:
         smallest_class = int(np.unique(y, return_counts=True)[1].min())
         neighbours = min(self.neighbours, max(1, smallest_class - 1))
         training = training_of(points, genes, y, neighbours, progress)
-        work = set_size * len(y) * training.profiles.shape[1]
-
-        def start(goal: int, generations: int, *key: int) -> Search:
-            rng = np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=key))
-            return Search(training, set_size, goal, generations * GENERATION, rng)
+        evolve = partial(_evolve, training, set_size, self.seed)
+        # Searches differ much in length, and a long one must not leave the other cores idle.
+        queue = max(_SETS_PER_BATCH * self.repeats, usual_queue())
+        stream = partial(stream_tasks, queue=queue, local=local)
 
         if self.threshold is None:
-            pilots = [start(len(y), _PILOT_GENERATIONS, pilot) for pilot in range(_PILOTS)]
-            _finish(pilots, work, progress, "Finding a threshold", None)
-            reach = np.quantile([pilot.best_fitness for pilot in pilots], _PILOT_QUANTILE)
+            trial = partial(evolve, len(y), _PILOT_GENERATIONS)
+            keys = [(pilot,) for pilot in range(_PILOTS)]
+            pilots = list(stream(trial, keys, lambda *_: progress("Finding a threshold", None)))
+            reach = np.quantile([pilot.fitness for pilot in pilots], _PILOT_QUANTILE)
             threshold = max(1, int(reach))
             evaluations = sum(pilot.evaluations for pilot in pilots)
         else:
@@ -116,33 +123,36 @@ class GaKnn:
 
         counts = np.zeros((self.repeats, points.shape[1]))
         reached, total_fitness, done = 0, 0, 0.0
-        for batch in spans(self.kept_sets, _SETS_PER_BATCH):
-            searches = {
-                (repeat, number): start(threshold, _MOST_GENERATIONS, repeat, number)
-                for repeat in range(self.repeats)
-                for number in range(batch.start, batch.stop)
-            }
-            _finish(list(searches.values()), work, progress, "Searching for gene sets", done)
-            for (repeat, _), search in searches.items():
-                counts[repeat, genes[search.best_genes]] += 1
-                reached += search.best_fitness >= threshold
-                total_fitness += search.best_fitness
-                evaluations += search.evaluations
-            kept = batch.stop * self.repeats
-            yield Ranking(
-                by_repeat=counts / batch.stop,
-                set_size=set_size,
-                neighbours=neighbours,
-                threshold=threshold,
-                kept=kept,
-                reached=reached,
-                mean_fitness=total_fitness / kept,
-                evaluations=evaluations,
-            )
-            spent = evaluations * work / (self.repeats * _WORK_PER_REPEAT)
-            done = max(batch.stop / self.kept_sets, spent)
-            if done >= 1:
-                return
+
+        def tick(*_: object) -> None:
+            progress("Searching for gene sets", done)
+
+        repeats = range(self.repeats)
+        places = [(repeat, number) for number in range(self.kept_sets) for repeat in repeats]
+        searches = stream(partial(evolve, threshold, _MOST_GENERATIONS), places, tick)
+        with closing(searches):
+            for batch in spans(self.kept_sets, _SETS_PER_BATCH):
+                kept = batch.stop * self.repeats
+                for repeat, _ in places[batch.start * self.repeats : kept]:
+                    best = next(searches)
+                    counts[repeat, genes[best.genes]] += 1
+                    reached += best.fitness >= threshold
+                    total_fitness += best.fitness
+                    evaluations += best.evaluations
+                yield Ranking(
+                    by_repeat=counts / batch.stop,
+                    set_size=set_size,
+                    neighbours=neighbours,
+                    threshold=threshold,
+                    kept=kept,
+                    reached=reached,
+                    mean_fitness=total_fitness / kept,
+                    evaluations=evaluations,
+                )
+                spent = evaluations * _work(training, set_size) / (self.repeats * _WORK_PER_REPEAT)
+                done = max(batch.stop / self.kept_sets, spent)
+                if done >= 1:
+                    return
 
     def _check(self, points: Floats, y: Ints) -> None:
         if len(points) != len(y):
@@ -155,10 +165,30 @@ class GaKnn:
             raise InputError("GA/kNN's threshold is a share of the samples: above 0, at most 1.")
 
 
-def _finish(
-    searches: Sequence[Search], work: int, progress: Progress, stage: str, done: float | None
-) -> None:
-    """Advance the searches in short turns. `work` is that of one evaluation."""
-    turn = math.ceil(_WORK_PER_TASK / work)
-    while going := [search for search in searches if not search.is_over]:
-        map_blocks(lambda search: search.advance(turn), going, lambda *_: progress(stage, done))
+class _Best(NamedTuple):
+    genes: Ints
+    fitness: int
+    evaluations: int
+
+
+def _evolve(
+    training: Training,
+    set_size: int,
+    seed: int,
+    goal: int,
+    generations: int,
+    key: tuple[int, ...],
+    progress: Progress,
+) -> _Best:
+    """One whole search, in short turns."""
+    rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=key))
+    search = Search(training, set_size, goal, generations * GENERATION, rng)
+    while not search.is_over:
+        progress("", None)
+        search.advance(math.ceil(_WORK_PER_TURN / _work(training, set_size)))
+    return _Best(search.best_genes, search.best_fitness, search.evaluations)
+
+
+def _work(training: Training, set_size: int) -> int:
+    """That of one evaluation."""
+    return set_size * training.n * int(training.profiles.shape[1])

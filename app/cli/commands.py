@@ -5,6 +5,7 @@ from functools import partial
 from itertools import compress
 from pathlib import Path
 
+from app.cli.cluster import work
 from app.cli.destinations import check_destinations
 from app.cli.figures import Illustrator
 from app.cli.keeping import Keeper
@@ -28,13 +29,15 @@ from app.study.tables import write_table
 
 def run(options: Namespace) -> int:
     """Run a command and return its exit status."""
+    if options.command == "worker":
+        return exit_status(partial(work, options))
     if options.command == "example":
-        return exit_status(partial(_example, options.kind, options.out_dir))
+        return exit_status(partial(_example, options.kind, options.out_dir), options.scheduler)
     if options.command == "run":
         from app.cli.rerun import rerun
 
-        return exit_status(partial(rerun, options))
-    return exit_status(partial(_analyse, options))
+        return exit_status(partial(rerun, options), options.scheduler)
+    return exit_status(partial(_analyse, options), options.scheduler)
 
 
 def _analyse(options: Namespace, terminal: Terminal) -> None:

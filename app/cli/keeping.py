@@ -62,7 +62,7 @@ def _digest(options: Namespace) -> str:
     asked = {
         name: value
         for name, value in sorted(vars(options).items())
-        if name not in ("artist", "overwrite", "data", "query")
+        if name not in ("artist", "overwrite", "data", "query", "scheduler")
         and not (value is None or isinstance(value, Path))
     }
     return sha256(ascii(asked).encode()).hexdigest()[:16]

@@ -9,6 +9,7 @@ from typing import Any
 
 from algorithms.errors import InputError
 from app import __version__
+from app.cli.cluster import add_scheduler_option, add_worker_options
 from app.cli.figures import add_figure_options, figure_conflict
 from app.cli.opening import add_data_argument, add_reading_options
 from app.cli.roles import add_role_options
@@ -42,6 +43,7 @@ _COMMANDS = {
     "quality": "write each sample's quality, and check genotypes for relatives and suspect axes",
     "run": "compute a saved study again, and write its CSV files",
     "example": "run project and assign on a simulated example",
+    "worker": "lend this machine to a cluster, for commands that are given --scheduler",
 }
 SIX_TABLES = "six-tables"
 EXTRA_FILES = {
@@ -116,7 +118,11 @@ def parse(arguments: Sequence[str]) -> Namespace:
 
 def _parse_command(command: str, arguments: Sequence[str]) -> Namespace:
     parser = ArgumentParser(f"stratiscope {command}", description=_COMMANDS[command].capitalize())
-    parser.set_defaults(command=command)
+    parser.set_defaults(command=command, scheduler=None)
+    if command == "worker":
+        return add_worker_options(parser).parse_args(arguments)
+    if command != "export":
+        add_scheduler_option(parser)
     if command == "run":
         return add_run_options(parser).parse_args(arguments)
     if command == "example":

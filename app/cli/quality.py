@@ -21,7 +21,7 @@ from app.study.tables import write_table
 
 
 def run_quality(options: Namespace) -> int:
-    return exit_status(partial(_check, options))
+    return exit_status(partial(_check, options), options.scheduler)
 
 
 def _check(options: Namespace, terminal: Terminal) -> None:

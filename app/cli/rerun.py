@@ -3,7 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
-from algorithms.errors import InputError
+from algorithms.errors import ClusterError, InputError
 from app.cli.destinations import check_destinations
 from app.cli.terminal import Terminal
 from app.formats.replacing import CannotWrite
@@ -47,7 +47,7 @@ def rerun(options: Namespace, terminal: Terminal) -> None:
         try:
             writers[name](path)
         except InputError as refusal:
-            if options.files or isinstance(refusal, CannotWrite):
+            if options.files or isinstance(refusal, CannotWrite | ClusterError):
                 raise
             terminal.say(f"No {path.name}: {refusal}")
         else:

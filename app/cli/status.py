@@ -3,13 +3,15 @@
 from collections.abc import Callable
 
 from algorithms.errors import InputError, describe
+from app.cli.cluster import on_the_cluster
 from app.cli.terminal import Terminal
 
 
-def exit_status(command: Callable[[Terminal], object]) -> int:
+def exit_status(command: Callable[[Terminal], object], scheduler: str | None = None) -> int:
     terminal = Terminal()
     try:
-        command(terminal)
+        with on_the_cluster(scheduler, terminal):
+            command(terminal)
     except (InputError, OSError, MemoryError) as error:
         terminal.say(f"stratiscope: {describe(error)}")
         return 1

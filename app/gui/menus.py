@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QMenu, QMessageBox, QToolBar, QToolButton
 from app import __version__
 from app.formats.dataset import Kind
 from app.gui.accessible import name_controls
+from app.gui.cluster import ClusterSetting
 from app.gui.exporting import Export, exports_for
 from app.gui.panels.classes import NUMBER_KEYS
 from app.gui.quality.roles import RoleMenu
@@ -31,7 +32,7 @@ _ABOUT = (
     "extraction for population structure identification using the Laplacian linear discriminant."
     "\n\nThe expression routes follow P. Kaur, Study of pattern recognition techniques in "
     "classifying gene expression profiles."
-    "\n\nNothing is sent anywhere, and input files are never changed."
+    "\n\nNothing is sent anywhere, unless you name a cluster. Input files are never changed."
 )
 
 
@@ -48,6 +49,7 @@ class Menus(QObject):
         self.roles = roles = RoleMenu(self._controller, window)
         self._icons[roles.menuAction()] = "account-switch-outline"
         self._icons |= {roles.refit: "select-search", roles.back: "arrow-expand-all"}
+        self.cluster = ClusterSetting(window)
         bar = window.menuBar()
         self._file_menu(bar.addMenu("&File"))
         self._edit_menu(bar.addMenu("&Edit"))
@@ -166,6 +168,7 @@ class Menus(QObject):
         add("&Compare methods", "Run the trials", self._window.method.compare, "Ctrl+R")
         add("Cancel &work", "Stop the running work", self._controller.cancel, "Ctrl+.", always=True)
         add("Resu&me", "Go on after a cancel", self._controller.refit, "F5")
+        add("Clus&ter…", "Send long work to a Dask cluster", self.cluster.ask, always=True)
 
     def _view_menu(self, menu: QMenu) -> None:
         plots, add = self._window.plots, partial(self._add, menu)

@@ -1,10 +1,10 @@
-"""Run trials on all cores, and hand them over often enough for a live table."""
+"""Run trials on all cores or a cluster, and hand them over often enough for a live table."""
 
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 
-from algorithms.work import Item, Outcome, Progress, in_the_background, stream_blocks
+from algorithms.work import Item, Outcome, Progress, in_the_background, stream_tasks
 
 _SECONDS_BETWEEN_UPDATES = 0.25
 _WORK_PER_UPDATE = 5  # Long tables are summarised less often, or that would become the work.
@@ -23,7 +23,7 @@ def finished_so_far(
         progress("Running trials", len(finished) / len(tasks))
 
     next_update = 0.0
-    stream = stream_blocks(lambda task: run(task, tick), tasks, at_once)
+    stream = stream_tasks(run, tasks, tick, at_once)
     with in_the_background(), closing(stream):
         for outcome in stream:
             finished.append(outcome)

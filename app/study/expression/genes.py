@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from algorithms.evaluation.protocols import stratified_folds
 from algorithms.expression.split import Split
 from algorithms.selection.ga_knn import Ranking
 from algorithms.selection.welch import welch
-from algorithms.work import Progress, in_the_background, map_blocks
+from algorithms.work import Progress, in_the_background, stream_tasks
 from app.study.expression.analysis import ExpressionAnalysis
 from app.study.expression.results import GeneList, Search
 from app.study.expression.selecting import by_frequency, ga_knn, t_test
@@ -50,7 +51,9 @@ def _list_genes(
         frequency=np.full(split.n_features, np.nan),
     )
     yield genes
-    genes = replace(genes, frequency=_t_test_frequency(split, known.y, recipe, progress))
+    # Without a search, the list follows each change of label, and must not wait for a cluster.
+    frequency = _t_test_frequency(split, known.y, recipe, progress, local=not search)
+    genes = replace(genes, frequency=frequency)
     yield genes
     if search:
         repeats = recipe.settings["repeats"]
@@ -63,20 +66,24 @@ def _list_genes(
             yield replace(genes, search=found)
 
 
-def _t_test_frequency(split: Split, y: Ints, recipe: Recipe, progress: Progress) -> Floats:
+def _t_test_frequency(
+    split: Split, y: Ints, recipe: Recipe, progress: Progress, *, local: bool
+) -> Floats:
     """How often each gene is kept when a fifth of the samples is left out."""
     rng = np.random.default_rng(recipe.seed)
     rounds = [stratified_folds(y, _FOLDS, rng) for _ in range(_ROUNDS)]
-
-    def kept(samples: Ints) -> Ints:
-        rows = split.training[samples]
-        test = welch(split.table.values, y[samples], lambda *_: progress("Resampling", None), rows)
-        top = test.ranked()[: recipe.settings["genes"]]
-        return np.asarray(top[test.statistic[top] != 0])
-
     resamples = [np.flatnonzero(folds != fold) for folds in rounds for fold in range(_FOLDS)]
-    lists = map_blocks(kept, resamples)
+    kept = partial(_kept_genes, split, y, recipe.settings["genes"])
+    lists = list(
+        stream_tasks(kept, resamples, lambda *_: progress("Resampling", None), local=local)
+    )
     return np.bincount(np.concatenate(lists), minlength=split.n_features) / len(lists)
+
+
+def _kept_genes(split: Split, y: Ints, count: int, samples: Ints, progress: Progress) -> Ints:
+    test = welch(split.table.values, y[samples], progress, split.training[samples])
+    top = test.ranked()[:count]
+    return np.asarray(top[test.statistic[top] != 0])
 
 
 def _describe(ranking: Ranking, wanted: int, n_samples: int) -> str:

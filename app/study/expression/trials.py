@@ -39,7 +39,7 @@ class Trial:
 
 
 class Trials:
-    """The trials of a plan. Any of them can run alone, on any thread."""
+    """The trials of a plan. Any of them can run alone, on any thread or worker."""
 
     def __init__(
         self, analysis: ExpressionAnalysis, labels: Labels, plan: Plan, progress: Progress

@@ -1,6 +1,7 @@
 """Run the trials of a comparison, and summarise them as they finish."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -47,15 +48,19 @@ def compare(
     if trials.lone_classes:
         notes.append(f"Classes of one sample cannot be tested: {some_of(trials.lone_classes)}.")
 
-    def run(task: tuple[int, int], tick: Progress) -> Trial:
-        return trials.run(scenarios[task[0]], task[1], tick)
-
-    for finished in finished_so_far(run, order, progress):
+    for finished in finished_so_far(partial(_run, trials, scenarios), order, progress):
         by_table: list[list[Trial]] = [[] for _ in scenarios]
         for (place, _), trial in zip(order, finished, strict=False):
             by_table[place].append(trial)
         rows = tuple(row for pair in zip(scenarios, by_table, strict=True) for row in _rows(*pair))
         yield Comparison(rows, len(finished), len(order), tuple(notes), recipe.changed_settings)
+
+
+def _run(
+    trials: Trials, scenarios: tuple[Scenario, ...], task: tuple[int, int], progress: Progress
+) -> Trial:
+    place, number = task
+    return trials.run(scenarios[place], number, progress)
 
 
 def _rows(scenario: Scenario, trials: list[Trial]) -> Iterator[RouteErrors]:

@@ -36,7 +36,7 @@ class Trial:
 
 
 class Trials:
-    """The trials of some scenarios on one truth. Any trial can run alone, on any thread."""
+    """The trials of some scenarios on one truth. Any can run alone, on any thread or worker."""
 
     def __init__(
         self,
