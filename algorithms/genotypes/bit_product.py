@@ -45,7 +45,8 @@ def add_products(
     for block in spans(len(slots), max(1, block_markers // WORD)):
         planes = bit_planes(rows, slots[block], of_missing=of_missing)
         edges = _run_edges(word_weights[block])
-        task = partial(_add_stripe, out, planes, edges, word_weights[block][edges[:-1]])
+        run_weights = word_weights[block][edges[:-1]]
+        task = partial(_add_stripe, out, planes, edges, run_weights, not of_missing)
         report = part_of(progress, block.start / len(slots), len(slots[block]) / len(slots))
         map_blocks(task, stripes, report, stage)
 
@@ -65,39 +66,42 @@ def _fill_words(markers: Ints, weights: Floats) -> tuple[Ints, Floats]:
 
 
 @compiled
-def _add_stripe(out: Floats, planes: Words, edges: Ints, weights: Floats, first: int) -> None:
+def _add_stripe(
+    out: Floats, planes: Words, edges: Ints, weights: Floats, signed: bool, first: int
+) -> None:
     last = min(first + _STRIPE, len(out))
     for column in range(0, last, PANEL):
         for row in range(max(first, column), last, _TILE_ROWS):
-            for run in range(len(weights)):
-                _add_tile(out, planes, row, column, edges[run], edges[run + 1], weights[run])
+            _add_tile(out, planes, edges, weights, signed, row, column)
 
 
 @intrinsic  # type: ignore[untyped-decorator]
 def _add_tile(
-    _: Any, out: Any, planes: Any, row: Any, column: Any, start: Any, stop: Any, weight: Any
+    _: Any, out: Any, planes: Any, edges: Any, weights: Any, signed: Any, row: Any, col: Any
 ) -> Any:
-    """out[row : row + 4, column : column + 16] += weight * products over words start to stop."""
-    return types.void(out, planes, *[types.intp] * 4, weight), _emit_tile
+    """out[row : row + 4, col : col + 16] += each run's weight times its words' products."""
+    return types.void(out, planes, edges, weights, signed, types.intp, types.intp), _emit_tile
 
 
 def _emit_tile(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-    out, planes, row, column, start, stop, weight = arguments
+    out, planes, edges, weights = (
+        context.make_array(kind)(context, builder, array)
+        for kind, array in zip(signature.args[:4], arguments, strict=False)
+    )
+    signed, row, column = arguments[4:]
     index = context.get_value_type(types.intp)
     counts = ir.VectorType(ir.IntType(64), _LANES)
     reals = ir.VectorType(ir.DoubleType(), _LANES)
-    popcount = cgutils.get_or_insert_function(
-        builder.module, ir.FunctionType(counts, [counts]), f"llvm.ctpop.v{_LANES}i64"
-    )
 
-    def address(argument: int, array: Any, *indices: Any) -> Any:
-        kind = signature.args[argument]
-        view = context.make_array(kind)(context, builder, array)
-        return cgutils.get_item_pointer(context, builder, kind, view, indices)
+    def call(name: str, result: Any, *operands: Any) -> Any:
+        kind = ir.FunctionType(result, [operand.type for operand in operands])
+        function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}")
+        return builder.call(function, operands)
 
-    def word_address(sample: Any, offset: int, word: Any, plane: int) -> Any:
-        panel, lane = builder.udiv(sample, index(PANEL)), builder.urem(sample, index(PANEL))
-        return address(1, planes, panel, word, index(plane), builder.add(lane, index(offset)))
+    def at(pointer: Any, *offsets: Any) -> Any:
+        for offset in offsets:
+            pointer = builder.gep(pointer, [index(offset) if isinstance(offset, int) else offset])
+        return pointer
 
     def load(pointer: Any, vector: Any) -> Any:
         return builder.load(builder.bitcast(pointer, vector.as_pointer()), align=8)
@@ -107,29 +111,61 @@ def _emit_tile(context: Any, builder: Any, signature: Any, arguments: Any) -> No
         first = builder.insert_element(vector, value, ir.IntType(32)(0))
         return builder.shuffle_vector(first, vector, ir.VectorType(ir.IntType(32), _LANES)(None))
 
-    cells = [(down, across) for down in range(_TILE_ROWS) for across in range(0, PANEL, _LANES)]
-    totals = {
-        cell: [cgutils.alloca_once_value(builder, counts(None)) for _ in range(2)] for cell in cells
-    }
-    with cgutils.for_range(builder, stop, start=start) as loop:
-        for down, across in cells:
-            (row_h, column_h), (row_s, column_s) = (
-                (
-                    spread(builder.load(word_address(row, down, loop.index, plane))),
-                    load(word_address(column, across, loop.index, plane), counts),
-                )
-                for plane in (HOMOZYGOUS, SIGN)
-            )
-            both = builder.and_(row_h, column_h)
-            opposite = builder.and_(both, builder.xor(row_s, column_s))
-            for total, bits in zip(totals[down, across], (both, opposite), strict=True):
-                builder.store(
-                    builder.add(builder.load(total), builder.call(popcount, [bits])), total
-                )
+    def first_word(sample: Any) -> Any:
+        panel_size = builder.mul(builder.extract_value(planes.shape, 1), index(2 * PANEL))
+        panel = builder.mul(builder.udiv(sample, index(PANEL)), panel_size)
+        return at(planes.data, panel, builder.urem(sample, index(PANEL)))
 
-    for down, across in cells:
-        both, opposite = (builder.load(total) for total in totals[down, across])
-        product = builder.sitofp(builder.sub(both, builder.add(opposite, opposite)), reals)
-        target = address(0, out, builder.add(row, index(down)), builder.add(column, index(across)))
-        updated = builder.fadd(load(target, reals), builder.fmul(product, spread(weight)))
+    def pairs(word: Any, down: int, across: int) -> tuple[Any, Any]:
+        """The bits where both samples are homozygous, and where they are opposite."""
+        offset = builder.mul(word, index(2 * PANEL))
+        (row_h, column_h), (row_s, column_s) = (
+            (
+                spread(builder.load(at(own, offset, plane * PANEL + down))),
+                load(at(other, offset, plane * PANEL + across), counts),
+            )
+            for plane in (HOMOZYGOUS, SIGN)
+        )
+        both = builder.and_(row_h, column_h)
+        return both, builder.and_(both, builder.xor(row_s, column_s))
+
+    cells = [(down, across) for down in range(_TILE_ROWS) for across in range(0, PANEL, _LANES)]
+    width, own, other = builder.extract_value(out.shape, 1), first_word(row), first_word(column)
+    targets = {
+        (down, across): at(
+            out.data, builder.mul(builder.add(row, index(down)), width), column, across
+        )
+        for down, across in cells
+    }
+    # `out` is far larger than the caches, so its cells are sent for now, and added to at the end.
+    for target in targets.values():
+        for_writing = [ir.IntType(32)(flag) for flag in (1, 3, 1)]
+        call("prefetch.p0", ir.VoidType(), builder.bitcast(target, cgutils.voidptr_t), *for_writing)
+    sums = {cell: cgutils.alloca_once_value(builder, reals(None)) for cell in cells}
+    with cgutils.for_range(builder, weights.nitems) as run:
+        start, stop = (builder.load(at(edges.data, run.index, end)) for end in (0, 1))
+        totals = {
+            cell: [cgutils.alloca_once_value(builder, counts(None)) for _ in range(2)]
+            for cell in cells
+        }
+        with builder.if_else(signed) as branches:
+            # Without signs, no pair is opposite, which saves half the work.
+            for branch, kinds in zip(branches, (2, 1), strict=True):
+                with branch, cgutils.for_range(builder, stop, start=start) as loop:
+                    for cell in cells:
+                        for total, bits in zip(
+                            totals[cell][:kinds], pairs(loop.index, *cell), strict=False
+                        ):
+                            count = call(f"ctpop.v{_LANES}i64", counts, bits)
+                            builder.store(builder.add(builder.load(total), count), total)
+
+        weight = spread(builder.load(at(weights.data, run.index)))
+        for cell in cells:
+            both, opposite = (builder.load(total) for total in totals[cell])
+            product = builder.sitofp(builder.sub(both, builder.add(opposite, opposite)), reals)
+            updated = builder.fadd(builder.load(sums[cell]), builder.fmul(product, weight))
+            builder.store(updated, sums[cell])
+
+    for cell, target in targets.items():
+        updated = builder.fadd(load(target, reals), builder.load(sums[cell]))
         builder.store(updated, builder.bitcast(target, reals.as_pointer()), align=8)

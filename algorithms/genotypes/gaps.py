@@ -7,19 +7,23 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from algorithms.arrays import Bytes, Floats, Ints, Words, empty_aligned
 from algorithms.compiled import compiled
-from algorithms.genotypes.planes import EMPTY_SLOT, HOMOZYGOUS, PANEL, WORD, bit_planes
+from algorithms.genotypes.planes import EMPTY_SLOT, HOMOZYGOUS, PANEL, WORD, bit_planes, padded
 from algorithms.work import Progress, map_blocks, part_of, spans
 
-_Indices = NDArray[np.uint32]
+_Indices = NDArray[np.uint16]
 
-_WIDTH = 16  # Samples decoded at once; a block's values for them stay in the second-level cache.
-_SAMPLES_PER_TASK = 128
+_WIDTH = 32  # Samples decoded at once: those in 64 bits of a marker's row.
+_SAMPLES_PER_TASK = 64
+
+# Markers are decoded a chunk at a time. The shortest chunk fits the first-level cache and the
+# longest the second. Between them, it is just long enough to repay the visit to each sample.
+_CHUNK_WORDS = (2, 32)
+_GAPS_PER_VISIT = 24
 
 
 def add_gap_sums(
@@ -33,85 +37,155 @@ def add_gap_sums(
 ) -> None:
     """Add to out[i, j] the values, (markers, 4), of i's codes at the markers that j lacks."""
     for block in spans(len(markers), block_markers):
-        edges, gaps = _gaps_by_sample(rows, markers[block])
-        task = partial(_add_samples, out, rows, markers[block], values[block], edges, gaps)
+        lists = _gaps_by_sample(rows, markers[block])
+        task = partial(_add_samples, out, rows, markers[block], values[block], *lists)
         report = part_of(progress, block.start / len(markers), len(markers[block]) / len(markers))
         map_blocks(task, spans(len(out), _SAMPLES_PER_TASK), report, stage)
 
 
-def _gaps_by_sample(rows: Bytes, markers: Ints) -> tuple[Ints, _Indices]:
-    """Sample j lacks markers[gaps[edges[j] : edges[j + 1]]]."""
+def _gaps_by_sample(rows: Bytes, markers: Ints) -> tuple[int, Ints, _Indices]:
+    """The markers in a chunk, and edges and gaps.
+
+    With k = c * samples + j, sample j has gaps[edges[k] : edges[k + 1]] in chunk c.
+    """
     slots = np.pad(markers, (0, -len(markers) % WORD), constant_values=EMPTY_SLOT)
     planes = bit_planes(rows, slots.reshape(-1, WORD), of_missing=True)
-    per_sample = np.bitwise_count(planes[:, :, HOMOZYGOUS]).sum(axis=1, dtype=np.int64)
-    edges = np.cumulative_sum(per_sample.ravel(), include_initial=True)
-    gaps = np.empty(edges[-1], np.uint32)
-    _list_gaps(planes, gaps)
-    return edges, gaps
+    per_word = np.bitwise_count(planes[:, :, HOMOZYGOUS])
+    enough = _GAPS_PER_VISIT * per_word.size / max(1, int(per_word.sum()))
+    words = int(np.clip(round(enough), *_CHUNK_WORDS))
+    chunks = spans(planes.shape[1], words)
+    per_chunk = [per_word[:, chunk].sum(axis=1, dtype=np.int64) for chunk in chunks]
+    edges = np.cumulative_sum(np.ravel(per_chunk), include_initial=True)
+    gaps = np.empty(edges[-1], np.uint16)
+    map_blocks(
+        lambda own: _list_gaps(planes, own.start, own.stop, words, edges, gaps),
+        spans(len(planes) * PANEL, 4 * _SAMPLES_PER_TASK),
+    )
+    return words * WORD, edges, gaps
 
 
 def _add_samples(
-    out: Floats, rows: Bytes, markers: Ints, values: Floats, edges: Ints, gaps: _Indices, own: slice
+    out: Floats,
+    rows: Bytes,
+    markers: Ints,
+    values: Floats,
+    chunk: int,
+    edges: Ints,
+    gaps: _Indices,
+    own: slice,
 ) -> None:
-    decoded = empty_aligned((len(markers), _WIDTH), np.float64)
-    _add_sums(out, own.start, own.stop, decoded, rows, markers, values, edges, gaps)
+    size = padded(4 * rows.shape[1])
+    decoded, sums = (empty_aligned((length, _WIDTH), np.float64) for length in (chunk, size))
+    for first in range(own.start, own.stop, _WIDTH):
+        sums.fill(0)
+        _add_sums(sums, decoded, first // 4, rows, markers, values, edges, gaps)
+        out[first : first + _WIDTH] += sums[: len(out)].T
 
 
 @compiled
-def _list_gaps(planes: Words, gaps: _Indices) -> None:
-    """List the set bits of each sample in turn."""
-    found = 0
-    for sample in range(len(planes) * PANEL):
-        for word in range(planes.shape[1]):
-            bits = planes[sample // PANEL, word, HOMOZYGOUS, sample % PANEL]
-            while bits:
-                gaps[found] = word * WORD + np.int64(trailing_zeros(bits))
-                found += 1
-                bits &= bits - np.uint64(1)
+def _list_gaps(
+    planes: Words, start: int, stop: int, words: int, edges: Ints, gaps: _Indices
+) -> None:
+    """List the set bits of samples `start` to `stop`, in chunks of so many `words`."""
+    for sample in range(start, stop):
+        for first in range(0, planes.shape[1], words):
+            found = edges[first // words * len(planes) * PANEL + sample]
+            for word in range(first, min(first + words, planes.shape[1])):
+                bits = planes[sample // PANEL, word, HOMOZYGOUS, sample % PANEL]
+                while bits:
+                    gaps[found] = (word - first) * WORD + _lowest_bit(bits)
+                    found += 1
+                    bits &= bits - np.uint64(1)
 
 
 @compiled
 def _add_sums(
-    out: Floats,
-    start: int,
-    stop: int,
+    sums: Floats,
     decoded: Floats,
+    first_byte: int,
     rows: Bytes,
     markers: Ints,
     values: Floats,
     edges: Ints,
     gaps: _Indices,
 ) -> None:
-    sums = np.empty(_WIDTH)
-    last_byte = rows.shape[1] - 1
-    for first in range(start, stop, _WIDTH):
-        for index in range(len(markers)):
-            for offset in range(_WIDTH // 4):
-                byte = rows[markers[index], min(first // 4 + offset, last_byte)]
-                for place in range(4):
-                    decoded[index, 4 * offset + place] = values[index, byte >> 2 * place & 3]
-        for lacking in range(len(out)):
-            _sum_rows(sums, decoded, gaps, edges[lacking], edges[lacking + 1])
-            for lane in range(_WIDTH):
-                out[first + lane, lacking] += sums[lane]
+    width = min(_WIDTH // 4, rows.shape[1] - first_byte)
+    for first in range(0, len(markers), len(decoded)):
+        for index in range(first, min(first + len(decoded), len(markers))):
+            codes = 0
+            for offset in range(width):
+                codes |= rows[markers[index], first_byte + offset] << 8 * offset
+            _decode(
+                decoded,
+                index - first,
+                codes,
+                values[index, 0],
+                values[index, 1],
+                values[index, 2],
+                values[index, 3],
+            )
+        lists = first // len(decoded) * len(sums)
+        for lacking in range(len(sums)):
+            _add_rows(
+                sums, lacking, decoded, gaps, edges[lists + lacking], edges[lists + lacking + 1]
+            )
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def _sum_rows(_: Any, sums: Any, table: Any, chosen: Any, start: Any, stop: Any) -> Any:
-    """sums[:] = table[chosen[start:stop]].sum(axis=0), with the running sum in registers."""
+def _lowest_bit(_: Any, word: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], cgutils.true_bit)
+
+    return types.int64(types.uint64), emit
+
+
+def _row_address(context: Any, builder: Any, kind: Any, table: Any, row: Any) -> Any:
+    """A row of a table, (rows, _WIDTH), as one vector."""
+    data = context.make_array(kind)(context, builder, table).data
+    vectors = builder.bitcast(data, ir.VectorType(ir.DoubleType(), _WIDTH).as_pointer())
+    return builder.gep(vectors, [row])
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _decode(_: Any, table: Any, row: Any, codes: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
+    """Fill table[row] with a, b, c or d for each two bits of `codes`."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        target, source, indices = (
-            context.make_array(kind)(context, builder, array).data
-            for kind, array in zip(signature.args[:3], arguments, strict=False)
-        )
-        vector = ir.VectorType(ir.DoubleType(), _WIDTH)
-        source = builder.bitcast(source, vector.as_pointer())
-        total = cgutils.alloca_once_value(builder, vector(None))
-        with cgutils.for_range(builder, arguments[4], start=arguments[3]) as loop:
-            row = builder.load(builder.gep(indices, [loop.index]))
-            addend = builder.load(builder.gep(source, [row]), align=8)
-            builder.store(builder.fadd(builder.load(total), addend), total)
-        builder.store(builder.load(total), builder.bitcast(target, vector.as_pointer()), align=8)
+        def spread(value: Any) -> Any:
+            first = builder.insert_element(
+                ir.VectorType(value.type, _WIDTH)(None), value, ir.IntType(32)(0)
+            )
+            return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), _WIDTH)(None))
 
-    return types.void(sums, table, chosen, types.intp, types.intp), emit
+        words, *choices = map(spread, arguments[2:])
+        low, high = (
+            builder.icmp_unsigned(
+                "!=",
+                builder.and_(words, words.type([bit << 2 * lane for lane in range(_WIDTH)])),
+                words.type(None),
+            )
+            for bit in (1, 2)
+        )
+        if_not, if_high = (builder.select(low, choices[code + 1], choices[code]) for code in (0, 2))
+        target = _row_address(context, builder, signature.args[0], *arguments[:2])
+        builder.store(builder.select(high, if_high, if_not), target, align=8)
+
+    return types.void(table, types.intp, types.int64, a, b, c, d), emit
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _add_rows(_: Any, sums: Any, row: Any, table: Any, chosen: Any, start: Any, stop: Any) -> Any:
+    """sums[row] += table[chosen[start:stop]].sum(axis=0), with the running sum in registers."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        sums, row, table, chosen, start, stop = arguments
+        indices = context.make_array(signature.args[3])(context, builder, chosen).data
+        target = _row_address(context, builder, signature.args[0], sums, row)
+        total = cgutils.alloca_once_value(builder, builder.load(target, align=8))
+        with cgutils.for_range(builder, stop, start=start) as loop:
+            index = builder.zext(builder.load(builder.gep(indices, [loop.index])), row.type)
+            source = _row_address(context, builder, signature.args[2], table, index)
+            builder.store(builder.fadd(builder.load(total), builder.load(source, align=8)), total)
+        builder.store(builder.load(total), target, align=8)
+
+    return types.void(sums, types.intp, table, chosen, types.intp, types.intp), emit

@@ -33,6 +33,7 @@ class PackedGenotypes:
     counts_first: Bools
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "rows", np.ascontiguousarray(self.rows))
         # Being read-only always, like a memory map, also saves numba a second compile.
         self.rows.flags.writeable = False
 

@@ -1,8 +1,14 @@
 """Sums over calls, by marker and by sample."""
 
+from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numba import types
+from numba.extending import intrinsic
+from numpy.typing import NDArray
 
 from algorithms.arrays import Bools, Bytes, Floats, Ints
 from algorithms.compiled import compiled
@@ -16,16 +22,11 @@ from algorithms.genotypes.packed import (
     pack_codes,
 )
 from algorithms.genotypes.subsets import whole_calls
-from algorithms.work import Progress, map_blocks, silent, spans
+from algorithms.work import Progress, map_blocks, silent, spans, stream_blocks
 
-_BLOCK_MARKERS = 16_384
-_BLOCK_DOSAGES = 4_000_000
+_BLOCK_BYTES = 8_000_000
 _STAGE = "Counting calls"
-
-# One addition tallies a byte: each code but 0 has its own field in a 64-bit total.
-_FIELD_BITS = 21
-_FIELD_OF_CODE = np.array([0, 1, 1 << _FIELD_BITS, 1 << 2 * _FIELD_BITS])
-_FIELDS_OF_BYTE = _FIELD_OF_CODE[np.arange(256)[:, None] >> np.arange(0, 8, 2) & 3].sum(axis=1)
+_LOW_BITS = np.uint64(0x5555555555555555)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +76,8 @@ class MarkerTally:
         return self.heterozygotes / np.maximum(self.called, 1)
 
     def of(self, markers: Bools) -> "MarkerTally":
-        return type(self)(*(array[markers] for array in vars(self).values()))
+        # Transposed, so that each code's counts stay side by side.
+        return type(self)(*(array.T.compress(markers, axis=-1).T for array in vars(self).values()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,15 +101,15 @@ def tally_markers(genotypes: Genotypes, samples: Bools, progress: Progress = sil
     if isinstance(genotypes, Dosages):
         return _tally_dosages(genotypes, samples, progress)
     mask = pack_codes(3 * samples.astype(np.uint8)[None])[0]
-    totals = np.empty(genotypes.n_markers, np.int64)
+    codes = np.empty((4, genotypes.n_markers), np.int64)
     map_blocks(
-        lambda span: _add_fields(genotypes.rows[span], mask, _FIELDS_OF_BYTE, totals[span]),
-        spans(genotypes.n_markers, _BLOCK_MARKERS),
+        lambda span: _count_codes(genotypes.rows[span], mask, codes, span.start),
+        _marker_spans(genotypes, genotypes.n_markers),
         progress,
         _STAGE,
     )
-    others = [totals >> field * _FIELD_BITS & (1 << _FIELD_BITS) - 1 for field in range(3)]
-    return MarkerTally(np.array([samples.sum() - sum(others), *others]).T)
+    codes[FIRST_HOMOZYGOTE] = samples.sum() - codes[FIRST_HOMOZYGOTE]
+    return MarkerTally(codes.T)
 
 
 def _tally_dosages(dosages: Dosages, samples: Bools, progress: Progress) -> DosageTally:
@@ -125,12 +127,27 @@ def _tally_dosages(dosages: Dosages, samples: Bools, progress: Progress) -> Dosa
         tally.sums[span] = filled.sum(axis=1) / ONE_ALLELE
         tally.varies[span] = steps.min(axis=1) < filled.max(axis=1)
 
-    map_blocks(tally_block, _dosage_spans(dosages, m), progress, _STAGE)
+    map_blocks(tally_block, _marker_spans(dosages, m), progress, _STAGE)
     return tally
 
 
-def _dosage_spans(dosages: Dosages, n_markers: int) -> list[slice]:
-    return spans(n_markers, max(1, _BLOCK_DOSAGES // dosages.n_samples))
+def _marker_spans(genotypes: Genotypes, n_markers: int) -> list[slice]:
+    """Blocks of a bounded size in bytes, so that a cancel is quick at any number of samples."""
+    rows = genotypes.steps if isinstance(genotypes, Dosages) else genotypes.rows
+    return spans(n_markers, max(1, _BLOCK_BYTES // (rows.shape[1] * rows.itemsize)))
+
+
+def _sum_of_blocks(
+    task: Callable[[slice], NDArray[Any]], genotypes: Genotypes, n_markers: int, progress: Progress
+) -> Floats:
+    """Add up the blocks' sums for each sample as they come, so that few are held at once."""
+    total, blocks = np.zeros(genotypes.n_samples), _marker_spans(genotypes, n_markers)
+    progress(_STAGE, 0.0)
+    with closing(stream_blocks(task, blocks)) as stream:
+        for done, sums in enumerate(stream, 1):
+            total += sums
+            progress(_STAGE, done / len(blocks))
+    return total
 
 
 def sum_by_sample(
@@ -143,20 +160,18 @@ def sum_by_sample(
         _add_values(genotypes.rows, markers[span], values[span], sums)
         return sums.T.ravel()[: genotypes.n_samples]
 
-    blocks = map_blocks(sum_block, spans(len(markers), _BLOCK_MARKERS), progress, _STAGE)
-    return sum(blocks, np.zeros(genotypes.n_samples))
+    return _sum_of_blocks(sum_block, genotypes, len(markers), progress)
 
 
 def missing_by_sample(genotypes: Genotypes, markers: Ints, progress: Progress = silent) -> Floats:
     """How many of `markers` each sample lacks."""
     if isinstance(genotypes, Dosages):
-        blocks = map_blocks(
+        return _sum_of_blocks(
             lambda span: np.count_nonzero(genotypes.steps[markers[span]] == NO_DOSAGE, axis=0),
-            _dosage_spans(genotypes, len(markers)),
+            genotypes,
+            len(markers),
             progress,
-            _STAGE,
         )
-        return sum(blocks, np.zeros(genotypes.n_samples))
     return _count_code(genotypes, markers, MISSING, progress)
 
 
@@ -174,12 +189,42 @@ def _count_code(genotypes: PackedGenotypes, markers: Ints, code: int, progress: 
 
 
 @compiled
-def _add_fields(rows: Bytes, mask: Bytes, fields_of_byte: Ints, totals: Ints) -> None:
+def _count_codes(rows: Bytes, mask: Bytes, codes: Ints, first: int) -> None:
+    """Count the chosen samples' codes, (4, m). In place of code 0's count is that of all others."""
+    whole = len(mask) // 8
     for marker in range(len(rows)):
-        total = 0
-        for byte in range(len(mask)):
-            total += fields_of_byte[rows[marker, byte] & mask[byte]]
-        totals[marker] = total
+        row, low, high, both = rows[marker], 0, 0, 0
+        for word in range(whole):
+            calls = _word(row, word) & _word(mask, word)
+            low += _ones(calls & _LOW_BITS)
+            high += _ones(calls & ~_LOW_BITS)
+            both += _ones(calls & calls >> np.uint64(1) & _LOW_BITS)
+        calls = np.uint64(0)
+        for byte in range(8 * whole, len(mask)):
+            calls = calls << np.uint64(8) | np.uint64(row[byte] & mask[byte])
+        low += _ones(calls & _LOW_BITS)
+        high += _ones(calls & ~_LOW_BITS)
+        both += _ones(calls & calls >> np.uint64(1) & _LOW_BITS)
+        codes[0, first + marker], codes[1, first + marker] = low + high - both, low - both
+        codes[2, first + marker], codes[3, first + marker] = high - both, both
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _word(_: Any, row: Any, word: Any) -> Any:
+    """Eight contiguous bytes, wherever the row starts."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+        words = builder.bitcast(data, context.get_value_type(types.uint64).as_pointer())
+        return builder.load(builder.gep(words, [arguments[1]]), align=1)
+
+    return (types.uint64(row, types.intp), emit) if row.layout == "C" else None
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _ones(_: Any, word: Any) -> Any:
+    """How many bits are set."""
+    return types.int64(types.uint64), lambda _, builder, __, words: builder.ctpop(words[0])
 
 
 @compiled

@@ -8,10 +8,10 @@ from algorithms.arrays import Floats
 from algorithms.eigen import canonical_signs, leading_eigenpairs
 from algorithms.krylov import take_step
 from algorithms.projection.scores import NEGLIGIBLE
-from algorithms.work import Progress, map_blocks, silent, spans
+from algorithms.symmetric_product import times
+from algorithms.work import Progress, silent
 
 _STAGE = "Finding the principal axes"
-_ROWS_PER_TASK = 640
 _DENSE_UP_TO = 8  # Samples for each axis. Up to here, finding every axis is the quicker way.
 
 
@@ -46,11 +46,9 @@ class KernelPCA:
             progress(_STAGE, None)
             values, vectors = np.linalg.eigh(kernel)
             return values[::-1][: self.n_components], vectors[:, ::-1][:, : self.n_components]
-        blocks = spans(len(kernel), _ROWS_PER_TASK)
 
         def take_one(basis: Floats, bands: Floats, step: int, _: int) -> int:
-            product = np.concatenate(map_blocks(lambda rows: kernel[rows] @ basis[step], blocks))
-            take_step(basis, bands, step, product)
+            take_step(basis, bands, step, times(kernel, basis[step]))
             return step + 1
 
         return leading_eigenpairs(take_one, len(kernel), self.n_components, progress, _STAGE)
