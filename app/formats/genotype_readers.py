@@ -1,6 +1,6 @@
 """Choose the reader for a file in one of the genotype formats."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
@@ -8,8 +8,10 @@ from pathlib import Path
 from algorithms.errors import InputError
 from algorithms.work import Progress, part_of
 from app.formats.dataset import Dataset
+from app.formats.gauge import Gauge
+from app.formats.genotypes.builder import GenotypeBuilder
 from app.formats.genotypes.file_sets import Part, beside, find_member, prefix_of, suffix_of
-from app.formats.genotypes.joining import join, sample_order
+from app.formats.genotypes.joining import join
 from app.formats.genotypes.signatures import format_by_content
 from app.formats.reading import AS_FOUND, ReadOptions
 
@@ -86,19 +88,26 @@ def _read(paths: Sequence[Path], options: ReadOptions, progress: Progress) -> Da
         files.setdefault(found[0].resolve(), found)
 
     parts: list[Part] = []
-    for done, (path, module) in enumerate(files.values()):
-        report = part_of(progress, done / len(files), 1 / len(files))
-        parts.append(import_module(f"app.formats.genotypes.{module}").read(path, options, report))
-        sample_order(parts[0].builder, parts[-1].builder)  # Refuses strangers before the next file.
-    join([part.builder for part in parts], part_of(progress, 1, 0))
+
+    def builders() -> Iterator[GenotypeBuilder]:
+        for done, (path, module) in enumerate(files.values()):
+            gauge = Gauge(part_of(progress, done / len(files), 1 / len(files)))
+            parts.append(
+                import_module(f"app.formats.genotypes.{module}").read(path, options, gauge)
+            )
+            yield parts[-1].builder
+
+    def joining(stage: str, _: float | None) -> None:
+        progress(stage, len(parts) / len(files))
+
+    builder = join(builders(), joining) if len(files) > 1 else next(builders())
 
     titles = " and ".join(dict.fromkeys(part.title for part in parts))
     joined = f", joined from {len(parts)} files" if len(parts) > 1 else ""
     notes = dict.fromkeys(note for part in parts for note in part.notes)
     name = prefix_of(parts[0].sources[0]).name.removesuffix(".hmp")
-    return parts[0].builder.finish(
+    return builder.finish(
         f"{name} and {len(parts) - 1} more" if joined else name,
         [source for part in parts for source in part.sources],
         [f"Read as {titles}{joined}.", *notes],
-        progress,
     )

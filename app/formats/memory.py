@@ -1,15 +1,25 @@
-"""Refuse a file before it fills the memory."""
+"""Refuse work before it fills the memory."""
 
 import psutil
 
 from algorithms.errors import InputError
 
 
+def free_memory() -> int:
+    """In bytes. Pages of mapped files count as free, since the system can drop them."""
+    return int(psutil.virtual_memory().available)
+
+
 def check_memory(
-    file: str, needed: float, advice: str = "Close other programs, or use fewer samples."
+    what: str, needed: float, advice: str = "Close other programs, or use fewer samples."
 ) -> None:
-    if needed > (free := psutil.virtual_memory().available):
+    """`what` is the subject of the message, such as a file's name. `needed` is in bytes."""
+    if needed > (free := free_memory()):
         raise InputError(
-            f"{file} needs about {needed / 1e9:.1f} GB more memory, and {free / 1e9:.1f} GB is "
-            f"free. {advice}"
+            f"{what} needs about {gigabytes(needed)} more memory, and {gigabytes(free)} is free. "
+            f"{advice}"
         )
+
+
+def gigabytes(size: float) -> str:
+    return f"{size / 1e9:,.{1 if size >= 1e9 else 2}f} GB"

@@ -1,6 +1,10 @@
 """Random calls, the matrix that they should give, and a writer for each genotype format."""
 
+import mmap
+import subprocess
+import sys
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -80,6 +84,19 @@ def assert_reads_back(dataset, data, in_listed_order=False):
     assert list(dataset.sample_ids) == data.ids
     np.testing.assert_allclose(actual[:, varies], expected[:, varies], atol=2e-5)
     np.testing.assert_array_equal(abs(actual - 1)[:, ~varies], abs(expected - 1)[:, ~varies])
+
+
+def is_mapped(array):
+    while isinstance(array, np.ndarray):
+        array = array.base
+    return isinstance(getattr(array, "obj", array), mmap.mmap)
+
+
+def in_a_new_process(code, *arguments):
+    command = [sys.executable, "-c", code, *arguments]
+    return subprocess.run(
+        command, cwd=Path(__file__).parents[2], capture_output=True, text=True, check=False
+    )
 
 
 def write_rows(path, header, starts, words, table, mark=" "):

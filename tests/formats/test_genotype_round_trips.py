@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from algorithms.errors import InputError
+from app.formats import spool
 from app.formats.genotype_readers import genotype_reader
 from app.formats.genotypes import encoding, limits, lines, vcf
 from app.formats.marker_map import REST
@@ -236,11 +237,21 @@ def test_input_past_a_limit_is_refused(name, tmp_path, monkeypatch):
         read_dataset([path])
 
 
+@pytest.mark.parametrize("name", [name for name in WRITERS if name != "bed"])
+def test_calls_that_go_to_the_disk_midway_are_the_same(name, tmp_path, small_blocks, monkeypatch):
+    monkeypatch.setattr(spool, "MOST_IN_MEMORY", 100)
+    data = cohort(21, 40, alleles=WRITERS[name][1])
+    dataset = read_dataset([written(name, tmp_path, data)])
+    assert files.is_mapped(dataset.genotypes.rows)
+    assert_reads_back(dataset, data, in_listed_order=name.startswith(("vcf", "bcf", "pgen")))
+
+
 @pytest.mark.parametrize("name", TEXT)
-def test_input_past_the_free_memory_is_refused(name, tmp_path, monkeypatch):
+def test_markers_past_the_free_memory_are_refused(name, tmp_path, monkeypatch):
     path = written(name, tmp_path, cohort(9, 12))
-    little = psutil.virtual_memory()._replace(available=10)
+    little = psutil.virtual_memory()._replace(available=1_000)
     monkeypatch.setattr(psutil, "virtual_memory", lambda: little)
+    monkeypatch.setattr(limits, "_CHECK_EVERY", 1_000)
     with pytest.raises(InputError, match="more memory"):
         read_dataset([path])
 

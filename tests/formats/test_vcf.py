@@ -1,20 +1,17 @@
 import gzip
-import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
-import psutil
 import pytest
 
 from algorithms.errors import InputError
 from algorithms.genotypes.packed import PackedGenotypes
-from app.formats.genotypes import limits
 from app.formats.readers import read_dataset
 from tests.formats.genotype_files import (
     as_bcf,
     assert_reads_back,
     cohort,
+    in_a_new_process,
     matrix_of,
     read_matrix,
     vcf_header,
@@ -167,17 +164,6 @@ def test_a_missing_library_is_named(tmp_path, monkeypatch, name, library):
         read_dataset([tmp_path / name])
 
 
-def test_a_file_that_will_not_fit_is_refused_early(tmp_path, monkeypatch):
-    path, seen = write_vcf(tmp_path / "x", cohort(500, 10_000)), []
-    little = psutil.virtual_memory()._replace(available=800_000)
-    monkeypatch.setattr(psutil, "virtual_memory", lambda: little)
-    monkeypatch.setattr(limits, "_CHECK_EVERY", 1)
-    monkeypatch.setattr("app.formats.genotypes.vcf._BLOCK", 100_000)
-    with pytest.raises(InputError, match="more memory"):
-        read_dataset([path], progress=lambda _, done: seen.append(done))
-    assert max(seen) < 0.2
-
-
 def test_calls_that_come_from_dosages_are_reported(vcf):
     dataset = read_dataset([vcf("A C GT:DS ./.:0.4 ./.:1.5 ./.")])
     assert "Calls without a GT, read from DS: 2." in dataset.notes
@@ -208,13 +194,6 @@ def test_cells_that_a_spreadsheet_quoted_are_read(vcf):
     dataset = read_dataset([vcf('A "C,G" GT "0/0" 0/1 1/1', ids=['"a,1"', '"b ""2"""', "c"])])
     assert dataset.sample_ids == ("a,1", 'b "2"', "c")
     assert matrix_of(dataset).tolist() == [[0], [1], [2]]
-
-
-def in_a_new_process(code, *arguments):
-    command = [sys.executable, "-c", code, *arguments]
-    return subprocess.run(
-        command, cwd=Path(__file__).parents[2], capture_output=True, text=True, check=False
-    )
 
 
 @pytest.mark.parametrize(

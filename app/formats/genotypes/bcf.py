@@ -10,7 +10,7 @@ import numpy as np
 
 from algorithms.arrays import Floats
 from algorithms.errors import InputError
-from algorithms.work import Progress
+from app.formats.gauge import Gauge
 from app.formats.genotypes.bcf_types import FLOAT, INTEGERS, field_types
 from app.formats.genotypes.builder import GenotypeBuilder, placed_loci
 from app.formats.genotypes.encoding import ABSENT, is_dosage, loci_at_once
@@ -30,7 +30,7 @@ from app.formats.streams import open_stream
 _MOST_RECORDS = 2_000  # Between points to cancel at.
 
 
-def read(path: Path, _: ReadOptions, progress: Progress) -> Part:
+def read(path: Path, _: ReadOptions, progress: Gauge) -> Part:
     cyvcf2 = library("cyvcf2", path, "bcftools view -Oz, or plink2 --make-bed")
     cyvcf2.cyvcf2.set_htslib_log_level(0)
     # Given a descriptor, htslib takes no name for an address, and its place in the file shows.
@@ -43,7 +43,7 @@ def read(path: Path, _: ReadOptions, progress: Progress) -> Part:
                 f"{path.name} is not a BCF file, or its header is damaged or has duplicate ids."
             ) from None
         try:
-            builder = GenotypeBuilder(path.name, vcf_samples(path, names, header))
+            builder = GenotypeBuilder(path.name, vcf_samples(path, names, header), progress)
             stream, tally = _records(path, source, len(names)), Tally()
             while records := list(islice(stream, min(loci_at_once(len(names)), _MOST_RECORDS))):
                 progress(f"Reading {path.name}", file.tell() / path.stat().st_size)

@@ -8,17 +8,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from algorithms.arrays import Bytes, Ints
+from algorithms.arrays import Bools, Bytes, Ints
 from algorithms.errors import InputError
 from algorithms.genotypes.chromosomes import is_sex_or_mitochondrial
-from algorithms.genotypes.dosages import Dosages, Genotypes
+from algorithms.genotypes.dosages import NO_DOSAGE, ONE_ALLELE, Dosages, Genotypes, steps_of
 from algorithms.genotypes.packed import PackedGenotypes
-from algorithms.work import Progress, silent
+from algorithms.work import Progress
 from app.formats.dataset import GenotypeDataset, MappedFile
-from app.formats.genotypes.blocks import Block, gathered, reordered
+from app.formats.gauge import Gauge
 from app.formats.genotypes.encoding import Encoded
-from app.formats.genotypes.limits import MemoryWatch, check_counts, check_room
+from app.formats.genotypes.limits import BYTES_FOR_A_MARKER, MemoryWatch, check_counts
 from app.formats.genotypes.samples import Samples
+from app.formats.genotypes.store import CallStore
 from app.formats.marker_map import REST, Codes, MarkerMap
 
 
@@ -65,31 +66,32 @@ class GenotypeBuilder:
     on_disk : set it where the blocks are the rows of one memory map, which is then not copied
     """
 
-    def __init__(self, file: str, samples: Samples, watch: MemoryWatch | None = None) -> None:
+    def __init__(self, file: str, samples: Samples, gauge: Gauge | None = None) -> None:
+        """A `gauge` of the reading lets a file that will not fit be refused early."""
+        gauge = gauge or Gauge()
         check_counts(file, len(samples.ids), 0)
         self.file, self.samples = file, samples
         self.on_disk: tuple[Bytes, MappedFile] | None = None
-        self._parts: list[Block] = []
+        self._calls = CallStore(file, len(samples.ids), gauge)
+        self._counts_first: list[Bools] = []  # Of the rows on disk.
         self.ids: list[str] = []
         self._chromosome_names, self._allele_names = _Names(), _Names()
         self._chromosomes: list[Codes] = []
         self._alleles: list[Codes] = []  # Each is (2, columns): the counted and the other.
         self._positions: list[Ints] = []
         self._split = 0
-        self._watch = watch or MemoryWatch(file)
-        self._has_dosages = False
+        self._watch = MemoryWatch(file, gauge)
+        self._first_fraction = ""  # The id of the first column that has one.
 
     def add(self, loci: Loci, *parts: Encoded) -> None:
         """Between them, `parts` hold the columns of every one of `loci`."""
         origin = np.concatenate([part.loci for part in parts])
         order = np.argsort(origin, kind="stable")
-        places = np.empty_like(order)
-        places[order] = len(self.ids) + np.arange(len(order))
-        ends = np.cumsum([len(part.loci) for part in parts])
-        for part, own in zip(parts, np.split(places, ends[:-1]), strict=True):
-            if len(own):
-                self._parts.append((own, part.genotypes))
-                self._has_dosages |= isinstance(part.genotypes, Dosages)
+        block, start = _in_order([part.genotypes for part in parts], order), len(self.ids)
+        if self.on_disk and isinstance(block, PackedGenotypes):
+            self._counts_first.append(block.counts_first)
+        else:
+            self._calls.add(block)
 
         counted = [allele for part in parts for allele in part.counted]
         other = [allele for part in parts for allele in part.other]
@@ -103,16 +105,14 @@ class GenotypeBuilder:
                 suffix = f"_{counted[column]}" if other[column] == REST else ""
                 self.ids.append(loci.ids[locus] + suffix)
         self._add_places(loci, origin)
-        check_counts(self.file, 0, len(self.ids))
-        self._watch.holding(0 if self.on_disk else self._bytes_needed())
+        if isinstance(block, Dosages) and not self._first_fraction:
+            fractions = (block.steps % ONE_ALLELE != 0) & (block.steps != NO_DOSAGE)
+            self._first_fraction = self.ids[start + int(fractions.any(axis=1).argmax())]
+        self._check_markers()
 
     def extend(self, other: "GenotypeBuilder", order: Ints | None, progress: Progress) -> None:
-        """Take over the loci of another file. `order` is where it has each of the samples."""
-        total = len(other._parts)
-        for done in range(total):
-            progress(f"Joining {other.file}", done / total)
-            places, part = other._parts.pop()
-            self._parts.append((places + len(self.ids), reordered(part, order)))
+        """Take over the calls of another file. `order` is where it has each of the samples."""
+        self._calls.add_all(other._take_calls(), order, progress)
         numbers = self._chromosome_names.codes(other._chromosome_names)
         self._chromosomes += [numbers[block] for block in other._chromosomes]
         numbers = self._allele_names.codes(other._allele_names)
@@ -120,18 +120,10 @@ class GenotypeBuilder:
         self._positions += other._positions
         self.ids += other.ids
         self._split += other._split
-        self._has_dosages |= other._has_dosages
-        self.on_disk = None
-        check_counts(self.file, 0, len(self.ids))
-        self._watch.holding(self._bytes_needed())
+        self._first_fraction = self._first_fraction or other._first_fraction
+        self._check_markers()
 
-    def finish(
-        self,
-        name: str,
-        sources: Sequence[Path],
-        notes: Sequence[str] = (),
-        progress: Progress = silent,
-    ) -> GenotypeDataset:
+    def finish(self, name: str, sources: Sequence[Path], notes: Sequence[str]) -> GenotypeDataset:
         if not self.ids:
             raise InputError(f"{self.file} lists no markers, so it holds no genotypes to analyse.")
         notes = list(notes)
@@ -139,14 +131,17 @@ class GenotypeBuilder:
             notes.append(
                 f"Loci with more than two alleles, split into a column for each: {self._split:,}."
             )
-        if self._has_dosages:
-            notes.append("Some calls are fractions, so all are held as dosages from 0 to 2.")
+        if self._first_fraction:
+            notes.append(
+                f"Some calls are fractions, the first at {self._first_fraction}, so all are held "
+                "as dosages from 0 to 2."
+            )
         markers = self.markers()
         return GenotypeDataset(
             name=name,
             sample_ids=self.samples.ids,
             feature_ids=self.ids,
-            genotypes=self._genotypes(progress),
+            genotypes=self._take_calls(),
             off_autosomes=is_sex_or_mitochondrial(
                 markers.chromosome_names, markers.chromosomes.astype(np.int64), markers.positions
             ),
@@ -158,14 +153,6 @@ class GenotypeBuilder:
             mapped=self.on_disk[1] if self.on_disk else None,
         )
 
-    def _bytes_needed(self) -> float:
-        return len(self.ids) * (len(self.samples.ids) * (2 if self._has_dosages else 0.25) + 32)
-
-    def _add_places(self, loci: Loci, origin: Ints) -> None:
-        names = loci.chromosomes or [""] * len(loci.ids)
-        self._chromosomes.append(self._chromosome_names.codes(names)[origin])
-        self._positions.append(0 * origin if loci.positions is None else loci.positions[origin])
-
     def markers(self) -> MarkerMap:
         plain = _Names()
         codes = plain.codes(x if x == REST else x.upper().strip(".") for x in self._allele_names)
@@ -173,10 +160,29 @@ class GenotypeBuilder:
         places = np.concatenate(self._chromosomes), np.concatenate(self._positions)
         return MarkerMap(tuple(self._chromosome_names), *places, tuple(plain), counted, other)
 
-    def _genotypes(self, progress: Progress) -> Genotypes:
-        n, m = len(self.samples.ids), len(self.ids)
-        if self.on_disk:
-            flags = [part.counts_first for _, part in self._parts if not isinstance(part, Dosages)]
-            return PackedGenotypes(self.on_disk[0], n, np.concatenate(flags))
-        check_room(self.file, self._bytes_needed())
-        return gathered(self._parts, n, m, progress)
+    def _add_places(self, loci: Loci, origin: Ints) -> None:
+        names = loci.chromosomes or [""] * len(loci.ids)
+        self._chromosomes.append(self._chromosome_names.codes(names)[origin])
+        self._positions.append(0 * origin if loci.positions is None else loci.positions[origin])
+
+    def _check_markers(self) -> None:
+        check_counts(self.file, 0, len(self.ids))
+        self._watch.holding(len(self.ids) * BYTES_FOR_A_MARKER)
+
+    def _take_calls(self) -> Genotypes:
+        if not self.on_disk:
+            return self._calls.take()
+        counts_first = np.concatenate(self._counts_first)
+        return PackedGenotypes(self.on_disk[0], len(self.samples.ids), counts_first)
+
+
+def _in_order(parts: list[Genotypes], order: Ints) -> Genotypes:
+    """The columns of all `parts` as one block."""
+    if len(parts) == 1 and (np.diff(order) == 1).all():
+        return parts[0]
+    packed = [part for part in parts if isinstance(part, PackedGenotypes)]
+    if len(packed) < len(parts):
+        return Dosages(np.concatenate([steps_of(part) for part in parts])[order])
+    rows = np.concatenate([part.rows for part in packed])
+    counts_first = np.concatenate([part.counts_first for part in packed])
+    return PackedGenotypes(rows[order], packed[0].n_samples, counts_first[order])

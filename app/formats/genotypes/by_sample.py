@@ -8,6 +8,7 @@ from algorithms.arrays import Bools, Bytes, Ints
 from algorithms.genotypes.dosages import Dosages, Steps, steps_of
 from algorithms.genotypes.packed import NO_CALL, PackedGenotypes, pack_codes, unpack_codes
 from algorithms.work import Progress, spans
+from app.formats.gauge import Gauge
 from app.formats.genotypes.builder import GenotypeBuilder, Loci
 from app.formats.genotypes.encoding import (
     UNCALLED,
@@ -22,6 +23,10 @@ from app.formats.genotypes.lexicon import Numbers
 from app.formats.genotypes.limits import MemoryWatch
 
 _STAGE = "Gathering calls"
+_ADVICE = (
+    "A file with a row for each sample must fit in memory. Convert it to bed, pgen or VCF, which "
+    "need not."
+)
 
 
 def turned(rows: Bytes, span: slice) -> Bytes:
@@ -40,8 +45,8 @@ def turning_spans(n_loci: int, n_samples: int, progress: Progress) -> Iterator[s
 class DosageRows:
     """Counts, which take two bytes each only from the first fraction on."""
 
-    def __init__(self, file: str, n_loci: int) -> None:
-        self._n_loci, self._watch = n_loci, MemoryWatch(file)
+    def __init__(self, file: str, n_loci: int, gauge: Gauge) -> None:
+        self._n_loci, self._watch = n_loci, MemoryWatch(file, gauge, _ADVICE)
         self._packed, self._steps = bytearray(), bytearray()
 
     def add(self, steps: Steps) -> None:
@@ -82,9 +87,9 @@ class AlleleRows:
     dashes are held as missing and flagged, so that they take no locus's place for an allele.
     """
 
-    def __init__(self, file: str, n_loci: int) -> None:
+    def __init__(self, file: str, n_loci: int, gauge: Gauge) -> None:
         self.numbers: dict[str, int] = {}
-        self._watch = MemoryWatch(file)
+        self._watch = MemoryWatch(file, gauge, _ADVICE)
         self._usual = np.full((2, n_loci), UNCALLED, np.int32)
         self._open = np.arange(n_loci)  # The loci that have not shown two alleles yet.
         self._counts = bytearray()  # Of the second usual allele.

@@ -11,8 +11,9 @@ import numpy as np
 from algorithms.arrays import Bytes
 from algorithms.errors import InputError
 from algorithms.genotypes.packed import NO_CALL, pack_codes, unpack_codes
-from algorithms.work import Progress, spans
+from algorithms.work import spans
 from app.formats.dataset import some_of
+from app.formats.gauge import Gauge
 from app.formats.genotypes.builder import GenotypeBuilder
 from app.formats.genotypes.by_sample import turned
 from app.formats.genotypes.encoding import encode_counts, is_later, loci_at_once
@@ -49,7 +50,7 @@ _COUNT_OF_DIGIT[list(b"0129")] = 0, 1, 2, NO_CALL
 _REVERSED = pack_codes(unpack_codes(np.arange(256, dtype=np.uint8)[:, None], 4)[:, ::-1]).ravel()
 
 
-def read(geno: Path, _: ReadOptions, progress: Progress) -> Part:
+def read(geno: Path, _: ReadOptions, progress: Gauge) -> Part:
     snp, ind = beside(geno, ".snp"), beside(geno, ".ind")
     samples, notes = _read_ind(ind)
     markers = _with_named_chromosomes(read_markers(snp, _SNP, progress))
@@ -65,7 +66,7 @@ def read(geno: Path, _: ReadOptions, progress: Progress) -> Part:
             "samples is harmless, but if its rows were reordered, the calls are under wrong ids."
         )
 
-    builder = GenotypeBuilder(geno.name, samples)
+    builder = GenotypeBuilder(geno.name, samples, progress)
     for block in markers:
         mirrored, start = is_later(block.second, block.first), block.span.start
         for span in spans(len(mirrored), loci_at_once(n)):

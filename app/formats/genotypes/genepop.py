@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from algorithms.errors import InputError
-from algorithms.work import Progress
+from app.formats.gauge import Gauge
 from app.formats.genotypes.builder import GenotypeBuilder, Loci
 from app.formats.genotypes.by_sample import AlleleRows
 from app.formats.genotypes.encoding import UNCALLED
@@ -33,14 +33,14 @@ class _Record:
     text: list[str]
 
 
-def read(path: Path, _: ReadOptions, progress: Progress) -> Part:
+def read(path: Path, _: ReadOptions, progress: Gauge) -> Part:
     lines = numbered_lines(path, progress)
     heading, first_pop = _read_heading(path, lines)
     pop_names, ids, populations = [first_pop], [], []
     parser = None
     for record in _records(path, lines, pop_names):
         try:
-            parser = parser or _Parser(path, heading, record)
+            parser = parser or _Parser(path, heading, record, progress)
             parser.add(record)
         except ValueError as error:
             raise bad_line(path, record.line, error) from None
@@ -104,11 +104,11 @@ def _records(path: Path, lines: Lines, pop_names: list[str]) -> Iterator[_Record
 
 
 class _Parser:
-    def __init__(self, path: Path, heading: list[str], first: _Record) -> None:
+    def __init__(self, path: Path, heading: list[str], first: _Record, gauge: Gauge) -> None:
         self._words: set[str] = set()
         self._lexicon = Lexicon(self._call)
         self.loci = _locus_names(heading, len(self._calls(first)))
-        self.rows = AlleleRows(path.name, len(self.loci))
+        self.rows = AlleleRows(path.name, len(self.loci), gauge)
         self._alleles = np.array([UNCALLED, *(self.rows.number(str(a)) for a in range(1, 1000))])
         self.widths = np.zeros(len(self.loci), np.int32)
         self._hundreds = np.zeros(len(self.loci), np.int32)  # A bit for each that starts a call.

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from algorithms.work import Progress
+from app.formats.gauge import Gauge
 from app.formats.genotypes.builder import GenotypeBuilder
 from app.formats.genotypes.encoding import IUPAC, UNCALLED, encode_calls
 from app.formats.genotypes.file_sets import Part
@@ -23,10 +23,10 @@ _DELETION = _ALLELES.index("-")
 _CODES = IUPAC | {"0": "+-"} | dict.fromkeys("BDHV", "NN")
 
 
-def read(path: Path, _: ReadOptions, progress: Progress) -> Part:
+def read(path: Path, _: ReadOptions, progress: Gauge) -> Part:
     what = "a HapMap file (rs#, alleles, chrom, pos and seven more, then the samples)"
     table = HeadedTable(path, HAPMAP_HEADER, _LEAD, what, progress)
-    builder = GenotypeBuilder(path.name, named_samples(path.name, table.names))
+    builder = GenotypeBuilder(path.name, named_samples(path.name, table.names), progress)
     for loci, rows, pairs in table.locus_blocks(Lexicon(_pair), _ID, _CHROMOSOME, _POSITION):
         calls = pairs.view(np.int16).astype(np.int8).reshape(len(rows), -1, 2)
         for locus in np.flatnonzero((calls == _DELETION).any(axis=(1, 2))):

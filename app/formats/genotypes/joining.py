@@ -12,17 +12,20 @@ from app.formats.genotypes.builder import GenotypeBuilder
 from app.formats.marker_map import MarkerMap
 
 
-def join(builders: Sequence[GenotypeBuilder], progress: Progress) -> None:
-    """Move the loci of all the others to the first."""
-    first, *others = builders
-    if others:
-        orders = [sample_order(first, other) for other in others]
-        _check_distinct([builder for builder in builders if builder.ids], progress)
-        for other, order in zip(others, orders, strict=True):
-            first.extend(other, order, progress)
+def join(parts: Iterable[GenotypeBuilder], progress: Progress) -> GenotypeBuilder:
+    """Each part is taken in before the next is asked for, so only one's calls are held twice."""
+    remaining = iter(parts)
+    seen = [next(remaining)]
+    whole = GenotypeBuilder(f"{seen[0].file} with the other files", seen[0].samples)
+    whole.extend(seen[0], None, progress)
+    for part in remaining:
+        whole.extend(part, _sample_order(seen[0], part), progress)
+        seen.append(part)
+    _check_distinct([part for part in seen if part.ids], progress)
+    return whole
 
 
-def sample_order(first: GenotypeBuilder, other: GenotypeBuilder) -> Ints | None:
+def _sample_order(first: GenotypeBuilder, other: GenotypeBuilder) -> Ints | None:
     """Where `other` has each of the samples of `first`; None if in the same places."""
     wanted, found = first.samples.ids, other.samples.ids
     if wanted == found:

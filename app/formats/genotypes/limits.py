@@ -1,18 +1,17 @@
-"""How large a genotype file may be, and whether its calls fit in memory."""
+"""How large a genotype file may be, and whether what must stay in memory fits there."""
 
 from algorithms.errors import InputError
-from algorithms.work import Progress
+from app.formats.gauge import Gauge
+from app.formats.genotypes.store import check_calls_fit
 from app.formats.memory import check_memory
 
 MAX_SAMPLES = 1_000_000
 MAX_MARKERS = 100_000_000
 
-_BYTES_FOR_A_NAME = 100
+BYTES_FOR_A_MARKER = 100  # Its id, place and alleles.
+
 _CHECK_EVERY = 50_000_000  # Bytes.
-_ADVICE = (
-    "Keep fewer markers, for example with plink2 --thin-count, or make one bed file of it, "
-    "which is read from the disk."
-)
+_FEWER_MARKERS = "Keep fewer markers, for example with plink2 --thin-count."
 
 
 def check_counts(file: str, n_samples: int, n_markers: int) -> None:
@@ -24,31 +23,21 @@ def check_counts(file: str, n_samples: int, n_markers: int) -> None:
 
 
 def check_size(file: str, n_samples: int, n_markers: int) -> None:
-    """Refuse what is past the limits, or would not fit in the memory that is free."""
+    """Refuse what is past the limits, or would not fit in the free memory or on the disk."""
     check_counts(file, n_samples, n_markers)
-    check_room(file, n_markers * (n_samples / 4 + _BYTES_FOR_A_NAME))
-
-
-def check_room(file: str, needed: float) -> None:
-    check_memory(file, needed, _ADVICE)
+    check_memory(file, n_markers * BYTES_FOR_A_MARKER, _FEWER_MARKERS)
+    check_calls_fit(file, n_samples, n_markers)
 
 
 class MemoryWatch:
-    """What a reader holds is copied once more at the end, so as much again must stay free."""
+    """Refuses a file as soon as it shows that what a reader holds will outgrow the memory."""
 
-    def __init__(self, file: str) -> None:
-        self._file, self._checked, self._share = file, 0.0, 1.0
-
-    def following(self, progress: Progress) -> Progress:
-        """Learn how much of the file is read, to refuse early what will not fit in the end."""
-
-        def report(stage: str, done: float | None) -> None:
-            self._share = done or 1.0
-            progress(stage, done)
-
-        return report
+    def __init__(self, file: str, gauge: Gauge, advice: str = _FEWER_MARKERS) -> None:
+        self._file, self._gauge, self._advice, self._checked = file, gauge, advice, 0.0
 
     def holding(self, size: float) -> None:
         if size > self._checked + _CHECK_EVERY:
             self._checked = size
-            check_room(self._file, max(size, size / self._share - size))
+            # There must be room to go on past the next check.
+            to_come = self._gauge.forecast(size) - size + 4 * _CHECK_EVERY
+            check_memory(self._file, to_come, self._advice)

@@ -10,7 +10,8 @@ import numpy as np
 from algorithms.arrays import Bools
 from algorithms.errors import InputError
 from algorithms.genotypes.packed import NO_CALL
-from algorithms.work import Progress, spans
+from algorithms.work import spans
+from app.formats.gauge import Gauge
 from app.formats.genotypes.builder import GenotypeBuilder
 from app.formats.genotypes.encoding import (
     UNCALLED,
@@ -31,11 +32,11 @@ from app.formats.reading import ReadOptions
 _MOST_ALLELES = 255
 
 
-def read(pgen: Path, _: ReadOptions, progress: Progress) -> Part:
+def read(pgen: Path, _: ReadOptions, progress: Gauge) -> Part:
     pgenlib = library("pgenlib", pgen, "plink2 --make-bed")
     check_not_compressed(pgen)
     pvar, psam = beside(pgen, ".pvar", ".bim"), beside(pgen, ".psam", ".fam")
-    builder = GenotypeBuilder(pgen.name, read_psam(psam))
+    builder = GenotypeBuilder(pgen.name, read_psam(psam), progress)
     markers = read_markers(pvar, BIM, progress)
     n, m = len(builder.samples.ids), markers[-1].span.stop
     check_size(pgen.name, n, m)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from algorithms.work import Progress
+from app.formats.gauge import Gauge
 from app.formats.genotypes.builder import GenotypeBuilder, Loci
 from app.formats.genotypes.by_sample import AlleleRows
 from app.formats.genotypes.encoding import UNCALLED
@@ -20,10 +20,10 @@ _SEXES = {"0", "1", "2", "-9", "NA", "M", "F", "U", ""}
 _UNCALLED_MARKS = MISSING_MARKS | {"0", "00", "000", "N"}
 
 
-def read(ped: Path, _: ReadOptions, progress: Progress) -> Part:
+def read(ped: Path, _: ReadOptions, progress: Gauge) -> Part:
     marker_file = beside(ped, ".map", ".pedsnp")
     loci = _joined(read_markers(marker_file, _MAP, progress))
-    rows = AlleleRows(ped.name, len(loci.ids))
+    rows = AlleleRows(ped.name, len(loci.ids), progress)
     parser = _Parser(rows, len(loci.ids), marker_file.name)
     people, comments = [], 0
     for number, line in numbered_lines(ped, progress):

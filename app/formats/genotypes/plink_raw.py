@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from algorithms.work import Progress
+from app.formats.gauge import Gauge
 from app.formats.genotypes.builder import GenotypeBuilder, Loci
 from app.formats.genotypes.by_sample import DosageRows
 from app.formats.genotypes.encoding import is_later
@@ -19,7 +19,7 @@ from app.formats.reading import ReadOptions
 _LIKELY_OTHER = {"A": "G", "C": "T", "G": "A", "T": "C", "1": "2"}
 
 
-def read(path: Path, _: ReadOptions, progress: Progress) -> Part:
+def read(path: Path, _: ReadOptions, progress: Gauge) -> Part:
     what = "a PLINK raw file (FID, IID, PAT, MAT, SEX, PHENOTYPE)"
     table = HeadedTable(path, RAW_HEADER, len(HEADINGS), what, progress)
     # --export AD follows each marker with a column that flags its heterozygotes.
@@ -32,7 +32,7 @@ def read(path: Path, _: ReadOptions, progress: Progress) -> Part:
         counted.append(allele)
         others.append(other)
 
-    rows, people, kept = DosageRows(path.name, len(ids)), [], np.array(additive)
+    rows, people, kept = DosageRows(path.name, len(ids), progress), [], np.array(additive)
     for _number, person, steps in table.rows(Lexicon(dosage_steps)):
         people.append(person)
         rows.add(steps[kept].astype(np.uint16))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from algorithms.work import Progress
+from app.formats.gauge import Gauge
 from app.formats.genotypes.builder import GenotypeBuilder
 from app.formats.genotypes.encoding import encode_steps, is_later
 from app.formats.genotypes.file_sets import Part
@@ -17,10 +17,11 @@ from app.formats.reading import ReadOptions
 _CHROMOSOME, _ID, _, _POSITION, _COUNTED, _OTHER = range(6)
 
 
-def read(path: Path, _: ReadOptions, progress: Progress) -> Part:
+def read(path: Path, _: ReadOptions, progress: Gauge) -> Part:
     what = "a PLINK traw file (CHR, SNP, (C)M, POS, COUNTED, ALT)"
     table = HeadedTable(path, TRAW_HEADER, _OTHER + 1, what, progress)
-    builder = GenotypeBuilder(path.name, with_iid_aliases(named_samples(path.name, table.names)))
+    samples = with_iid_aliases(named_samples(path.name, table.names))
+    builder = GenotypeBuilder(path.name, samples, progress)
     for loci, rows, steps in table.locus_blocks(Lexicon(dosage_steps), _ID, _CHROMOSOME, _POSITION):
         given, other = ([row[column] for row in rows] for column in (_COUNTED, _OTHER))
         mirrored = is_later(other, given)

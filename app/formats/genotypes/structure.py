@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from algorithms.work import Progress, part_of
+from app.formats.gauge import Gauge
 from app.formats.genotypes.builder import GenotypeBuilder, Loci
 from app.formats.genotypes.by_sample import AlleleRows
 from app.formats.genotypes.encoding import UNCALLED
@@ -26,7 +27,8 @@ _SURVEY_SHARE = 0.2
 
 def read(path: Path, options: ReadOptions, progress: Progress) -> Part:
     layout = find_layout(path, options, part_of(progress, 0, _SURVEY_SHARE))
-    alleles, people, zeros = AlleleRows(path.name, len(layout.loci)), [], []
+    gauge = Gauge(part_of(progress, _SURVEY_SHARE, 1 - _SURVEY_SHARE))
+    alleles, people, zeros = AlleleRows(path.name, len(layout.loci), gauge), [], []
 
     def meaning(word: str) -> int:
         if not (is_missing(word) or ALLELE.fullmatch(word)):
@@ -36,9 +38,7 @@ def read(path: Path, options: ReadOptions, progress: Progress) -> Part:
             zeros.append(word)
         return UNCALLED if layout.is_missing(name) else alleles.number(name)
 
-    rows = _rows(
-        path, layout, Lexicon(meaning), part_of(progress, _SURVEY_SHARE, 1 - _SURVEY_SHARE)
-    )
+    rows = _rows(path, layout, Lexicon(meaning), gauge)
     for person, first in rows:
         people.append(person)
         if layout.columns == 2:

@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 from algorithms.arrays import Floats
 from algorithms.errors import InputError
 from algorithms.genotypes.dosages import NO_DOSAGE, ONE_ALLELE
-from algorithms.work import Progress, executor
+from algorithms.work import executor
+from app.formats.gauge import Gauge
 from app.formats.genotypes.builder import GenotypeBuilder, placed_loci
 from app.formats.genotypes.encoding import ABSENT, UNCALLED, encode_packed
 from app.formats.genotypes.file_sets import Part
 from app.formats.genotypes.lexicon import Lexicon, Numbers, dosage_steps
-from app.formats.genotypes.limits import MemoryWatch
 from app.formats.genotypes.lines import bad_line, cells_of, is_filled, text_blocks
 from app.formats.genotypes.signatures import VCF_HEADER
 from app.formats.genotypes.vcf_records import (
@@ -39,12 +39,11 @@ _DIPLOID = re.compile(r"\t[0-9.]+[/|][0-9.]+[\t\n:]")
 _GENOTYPE = re.compile(r"[/|]?([0-9]{1,4}|\.)([/|]([0-9]{1,4}|\.))*")
 
 
-def read(path: Path, _: ReadOptions, progress: Progress) -> Part:
-    watch = MemoryWatch(path.name)
+def read(path: Path, _: ReadOptions, progress: Gauge) -> Part:
     notes: list[str] = []
-    blocks = _ended(path, text_blocks(path, watch.following(progress), _BLOCK), notes)
+    blocks = _ended(path, text_blocks(path, progress, _BLOCK), notes)
     number, source, names, rest = _read_header(path, blocks)
-    builder = GenotypeBuilder(path.name, vcf_samples(path, names, source), watch)
+    builder = GenotypeBuilder(path.name, vcf_samples(path, names, source), progress)
     parser, tally = _Parser(names), Tally()
     for block in _scans(chain([rest] if rest else [], blocks), len(names)):
         records: list[Record] = []

@@ -8,10 +8,11 @@ from pathlib import Path
 from algorithms.errors import InputError
 from algorithms.work import Progress
 from app.formats.dataset import Dataset
+from app.formats.gauge import Gauge
 from app.formats.tables.attributes import read_attributes
 from app.formats.tables.cells import Heading, heading_of
 from app.formats.tables.numbers import Numbers
-from app.formats.tables.table import Gauge, Row, Table, table_lines, table_of
+from app.formats.tables.table import Row, Table, table_lines, table_of
 
 # Unlike CSV, ARFF has two kinds of quote, escapes with a backslash, and parts cells by spaces too.
 _TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%.*|[{}]|[^\s,{}%]+""")

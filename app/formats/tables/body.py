@@ -79,7 +79,7 @@ def read_body(
         cells += len(batch) * len(names)
         check_cells(table.path, cells, table.progress)
         if len(body.blocks) % _CHECK_EVERY == 0:
-            to_come = table.progress.forecast(cells, 0) - cells
+            to_come = table.progress.forecast(cells) - cells
             check_memory(table.path.name, body.blocks[-1].itemsize * to_come)
     if not body.blocks:
         raise InputError(f"{table.path.name} has headings but no values.")

@@ -46,7 +46,7 @@ def genotype_dataset(
             builder.add(loci[span], encode_calls(block, [names] * len(block)))
         if deletions:
             notes.append(f'Markers at which "-" is taken as a deletion: {deletions:,}.')
-        return builder.finish(stem(table.path), [table.path], notes, table.progress)
+        return builder.finish(stem(table.path), [table.path], notes)
 
     values = whole_values(body)
     is_centred = values is not None and -1 in values and values <= CENTRED
@@ -62,7 +62,7 @@ def genotype_dataset(
                 f"{loci.ids[span.start + locus]}, but a genotype counts from 0 to 2 alleles."
             )
         builder.add(loci[span], encode_dosages(dosages))
-    return builder.finish(stem(table.path), [table.path], notes, table.progress)
+    return builder.finish(stem(table.path), [table.path], notes)
 
 
 def loci_in_rows(ids: Sequence[str], names: Sequence[str], body: Body) -> Loci:

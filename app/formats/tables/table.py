@@ -12,6 +12,7 @@ from pathlib import Path
 
 from algorithms.errors import InputError
 from algorithms.work import Progress
+from app.formats.gauge import Gauge
 from app.formats.tables.cells import Holds, holds
 from app.formats.tables.runs import Runs
 from app.formats.tables.worksheets import data_worksheet
@@ -40,22 +41,6 @@ _HEAD_LETTERS = 1_000_000
 _MOST_COMMENTS = 20_000
 # Excel's hint, and GEO's first line, where the table is too far down to look at.
 _DECLARED = re.compile(r'"?(?:sep=|!(?:Series|Sample)_\w+"?)([\t,;|])')
-
-
-class Gauge:
-    """Passes progress on, and remembers how much of the file is read."""
-
-    def __init__(self, progress: Progress) -> None:
-        self._progress, self.done = progress, 0.0
-
-    def __call__(self, stage: str, done: float | None) -> None:
-        self.done = done or self.done
-        self._progress(stage, done)
-
-    def forecast(self, count: int, limit: int) -> float:
-        """What `count` will come to by the file's end, at the least: compression is uneven."""
-        is_telling = self.done > 0 and count > limit / 100
-        return max(count, count / self.done / 2) if is_telling else count
 
 
 @dataclass(frozen=True)

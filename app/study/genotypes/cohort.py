@@ -1,14 +1,16 @@
 """Join a second data set of genotypes to the reference."""
 
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
 
-from algorithms.genotypes.appending import NO_SOURCE, appended
+from algorithms.genotypes.appending import NO_SOURCE, appended_blocks
 from algorithms.genotypes.dosages import Dosages
 from algorithms.work import Progress
 from app.formats.dataset import GenotypeDataset
-from app.formats.memory import check_memory
+from app.formats.gauge import Gauge
+from app.formats.genotypes.store import CallStore, check_calls_fit
 from app.study.genotypes.matching import match_markers, match_notes
 
 
@@ -21,12 +23,19 @@ def with_samples_of(
     sources[match.own] = match.theirs
     mirrored[match.own], zero[match.own] = match.mirrored, match.not_seen
     parts = first.checked_genotypes(), query.checked_genotypes()
-    size = 2 if any(isinstance(part, Dosages) for part in parts) else 0.25
-    check_memory(query.name, m * (first.n_samples + query.n_samples) * size)
-    added = slice(first.n_samples, first.n_samples + query.n_samples)
+    n = first.n_samples + query.n_samples
+    name = f"{first.name} with {query.name}"
+    check_calls_fit(name, n, m, any(isinstance(part, Dosages) for part in parts))
+    store, done = CallStore(name, n, Gauge()), 0
+    with closing(appended_blocks(*parts, sources, mirrored, zero)) as blocks:
+        for block in blocks:
+            progress("Joining the data sets", done / m)
+            store.add(block)
+            done += block.n_markers
+    added = slice(first.n_samples, n)
     return replace(
         first,
-        genotypes=appended(*parts, sources, mirrored, zero, progress),
+        genotypes=store.take(),
         mapped=None,
         matched=(*first.matched, (added, sources != NO_SOURCE)),
         n_query=first.n_query + query.n_samples,
