@@ -38,6 +38,8 @@ MANY_ALTS = ",".join("A" + "C" * length for length in range(1, 12))
 RECORDS = {
     "A C GT 0 1 .": [[0, 2, NAN]],
     "T C GT 0/0 1|0 1/.": [[2, 1, NAN]],
+    "A C GT 1 0|1 .": [[2, 1, NAN]],
+    "A C GT 0 .|1 1|1": [[0, NAN, 2]],
     "A C GT:DS 0/0:0.4 0/1 1/1:.": [[0, 1, 2]],
     "A C GT:DS ./.:0.4 0/1 ./.:.": [[0.4, 1, NAN]],
     "T C GT:DP:DS .:3:0.5 1/1:3:1.95 ./.": [[1.5, 0, NAN]],
