@@ -1,11 +1,13 @@
 """Map a task over a cluster's workers, and notice when they or their scheduler are lost."""
 
+import asyncio
 import pickle
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import Executor, Future, wait
+from concurrent.futures import CancelledError, Future, wait
 from contextlib import contextmanager, suppress
 from operator import methodcaller
+from typing import Any
 from uuid import uuid4
 
 from distributed import Client, KilledWorker
@@ -31,23 +33,31 @@ def stream(
         # A task's result, unlike scattered data, is made again if the workers that hold it die.
         # The scheduler sees only the standard library's names, as it cannot import ours.
         pickled, buffers = pack(Parcel(*pack(task)))
-        ours = {"resources": {RESOURCE: 1}}
-        parcel = client.submit(pickle.loads, pickled, buffers=buffers, key=_key("parcel"), **ours)
-        executor: Executor = client.get_executor(**ours)
+        parcel = _submit(client, "parcel", pickle.loads, pickled, buffers=buffers)
         # Dask gives tasks to the workers that have their input, and to the others only by degrees.
-        at_each = (client.get_executor(workers=[name], pure=False, **ours) for name in census.fit)
-        wait([there.submit(id, parcel) for there in at_each], SECONDS_TO_DELIVER)
+        deliveries = [_submit(client, "id", id, parcel, workers=[name]) for name in census.fit]
+        wait([_fetch(client, delivery) for delivery in deliveries], SECONDS_TO_DELIVER)
 
         def submit(item: Item) -> Future[Outcome]:
             watch.look()
-            run: Callable[..., Outcome] = methodcaller("run", pickle.dumps(item))
-            return executor.submit(run, parcel, key=_key("task"))
+            run = methodcaller("run", pickle.dumps(item))
+            return _fetch(client, _submit(client, "task", run, parcel))
 
         yield from in_order(submit, items, watch.queue, watch.outcome_of)
 
 
-def _key(kind: str) -> str:
-    return f"stratiscope-{kind}-{uuid4().hex}"
+def _submit(client: Client, kind: str, *call: object, **options: object) -> Any:
+    key = f"stratiscope-{kind}-{uuid4().hex}"
+    return client.submit(*call, key=key, resources={RESOURCE: 1}, **options)
+
+
+def _fetch(client: Client, remote: Any) -> Future[Any]:
+    """`Client.get_executor` would take a result for an error if its worker died just after."""
+
+    async def outcome() -> Any:
+        return await client.gather(remote, asynchronous=True)
+
+    return asyncio.run_coroutine_threadsafe(outcome(), client.loop.asyncio_loop)
 
 
 @contextmanager
@@ -95,6 +105,8 @@ class _Watch:
                 return future.result()
             case InputError():
                 raise error
+            case CancelledError() | OSError():
+                raise _lost(self._address) from error
             case KilledWorker() | MemoryError():
                 cause = "The work is too much for the workers' memory, or they keep dying"
                 raise ClusterError(f"{cause}. Give each fewer --threads.") from error

@@ -11,6 +11,7 @@ import pytest
 from app import __version__
 from app.cli.terminal import Terminal
 from app.cluster import census
+from app.cluster.connecting import DaskCluster
 from app.launch import launch
 from tests.cluster_support import DASK, LOOPBACK, MAIN, Loopback, closed_port
 from tests.support import read_csv, simulate, write_bed, write_sheet
@@ -64,6 +65,15 @@ def test_an_unreachable_scheduler(refusal, monkeypatch):
     monkeypatch.setattr(census, "SECONDS_TO_ANSWER", 0.3)
     with closed_port() as address:
         assert refusal(address).startswith(f"stratiscope: Cannot reach the scheduler at {address}.")
+
+
+def test_run_does_not_take_a_lost_cluster_for_a_file_that_the_study_lacks(monkeypatch, capsys):
+    assert launch([*COMPARISON.split(), "--out", "out.csv", "--save-study", "kept"]) == 0
+    monkeypatch.setattr(census, "SECONDS_TO_ANSWER", 0.1)
+    monkeypatch.setattr(DaskCluster, "describe", lambda *_, **__: "there at first")
+    with closed_port() as address:
+        assert launch(["run", "kept.stratiscope", "--out-dir", "a", "--scheduler", address]) == 1
+    assert capsys.readouterr().err.count("Cannot reach") == 1
 
 
 def test_another_kind_of_server(refusal):

@@ -2,6 +2,8 @@
 
 import pickle
 import signal
+from contextlib import closing
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -114,6 +116,13 @@ def test_a_task_goes_to_each_worker_once(cluster):
         calls.setdefault(process, []).append(number)
     assert set(calls) == {process.pid for process in cluster.workers.values()}
     assert all(sorted(numbers) == [*range(1, len(numbers) + 1)] for numbers in calls.values())
+
+
+def test_workers_keep_no_outcome_that_has_been_taken(cluster):
+    use_cluster(DaskCluster(cluster.address))
+    with closing(stream_tasks(tasks.Counter(), range(999), silent)) as stream:
+        assert len(list(islice(stream, 100))) == 100
+        wait_for(lambda: sum(map(len, cluster.client.has_what().values())) < 30)
 
 
 def test_a_cache_may_grow_while_its_task_is_packed():

@@ -64,7 +64,8 @@ def test_an_unreachable_cluster_gives_a_message_and_a_way_back(user, bed, monkey
         use_cluster(None)
         next_launch = ClusterSetting(window)
         assert has_cluster()
-        user.qtbot.waitUntil(lambda: "not available" in next_launch.badge.text(), timeout=60_000)
+        user.settle()
+        assert next_launch.badge.text() == "Cluster: not available"
         user.click(window.notices.bars["cluster"].buttons["Use this computer"])
     assert user.controller.current
     assert not has_cluster()
