@@ -1,7 +1,7 @@
 """From log odds to probabilities that hidden labels bear out."""
 
 import numpy as np
-from scipy.special import softmax
+import scipy  # It loads `special` on first use, which a plain PCA never makes.
 
 from algorithms.arrays import Bools, Floats
 
@@ -27,7 +27,7 @@ def calibrate(scores: Floats, refits: list[Floats], folds: list[Bools], weights:
 
     odds = (scores + np.mean(refits, axis=0)) / 2 if refits else scores.copy()
     odds[tested] = hidden[tested]
-    parts = (share * softmax(odds / heat, axis=1) for heat, share in shares.items())
+    parts = (share * scipy.special.softmax(odds / heat, axis=1) for heat, share in shares.items())
     return np.asarray(sum(parts) + (1 - sum(shares.values())) / odds.shape[1])
 
 
@@ -39,9 +39,11 @@ def _temperature_shares(scores: Floats, right: Bools, n_labels: float) -> dict[f
     labels that mean nothing give even odds.
     """
     n_classes, slips = scores.shape[1], _SLIPS[:, None, None]
-    hits = (softmax(scores / _TEMPERATURES[:, None, None], axis=2) * right).sum(axis=2)
+    hits = (scipy.special.softmax(scores / _TEMPERATURES[:, None, None], axis=2) * right).sum(
+        axis=2
+    )
     evidence = np.log((1 - slips) * hits + slips * right.sum(axis=1) / n_classes).sum(axis=2)
     evidence += np.log(_SLIP_PRIOR)[:, None]
     usual = 1 + _FEW_LABELS / (1 + n_labels / n_classes)
     evidence -= (np.log(_TEMPERATURES / usual) / _TEMPERATURE_SPREAD) ** 2 / 2
-    return dict(zip(_TEMPERATURES, (1 - _SLIPS) @ softmax(evidence), strict=True))
+    return dict(zip(_TEMPERATURES, (1 - _SLIPS) @ scipy.special.softmax(evidence), strict=True))

@@ -1,7 +1,7 @@
 """Single samples that are unlike the known members of the centre that won them."""
 
 import numpy as np
-from scipy.special import stdtrit
+import scipy  # It loads `special` on first use, which a plain PCA never makes.
 
 from algorithms.ancestry.mixture import Mixture
 from algorithms.arrays import Bools, Floats
@@ -24,7 +24,7 @@ def find_misfits(mixture: Mixture, seeds: Floats, precision: Floats) -> Bools:
         from_noise = profiles.noise**2 * np.delete(between[centre], centre)
         variance = np.maximum(leads[known].var(axis=0, ddof=1), from_noise)
         spread = np.sqrt(variance * (1 + 1 / len(known)))
-        bound = spread * stdtrit(len(known) - 1, 1 - _FALSE_ALARMS / 2 / lines)
+        bound = spread * scipy.special.stdtrit(len(known) - 1, 1 - _FALSE_ALARMS / 2 / lines)
         shifts = np.abs(leads - leads[known].mean(axis=0)) * np.sqrt(precision)[:, None]
         misfit |= (winner == centre) & (shifts > bound).any(axis=1)
     return misfit

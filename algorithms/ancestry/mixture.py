@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import softmax
+import scipy  # It loads `special` on first use, which a plain PCA never makes.
 
 from algorithms.ancestry.atlas import Atlas
 from algorithms.ancestry.clouds import STAGE, Clouds
@@ -55,7 +55,7 @@ def fit_mixture(
     for done in range(_ROUND_PASSES):
         progress(STAGE, None)
         scores = profiles_of(atlas, members).nearness * precision / (_SOFTNESS * noise**2)
-        wanted = softmax((scores + head_start)[free], axis=1) * precision[free]
+        wanted = scipy.special.softmax((scores + head_start)[free], axis=1) * precision[free]
         members[free] += (_STEP if done else 1) * (wanted - members[free])
 
     echo, response = np.zeros(members.shape), np.zeros((members.shape[1],) * 2)
@@ -65,7 +65,7 @@ def fit_mixture(
         averager = members / totals
         scores = clouds.log_densities(precision, progress)
         scores += size_power * np.log(totals - members + 0.1)
-        chances = softmax(scores[free], axis=1)
+        chances = scipy.special.softmax(scores[free], axis=1)
         change = chances * precision[free] - members[free]
         if np.abs(change).max(initial=0) < _SETTLED:
             break

@@ -54,7 +54,8 @@ class MarkerTally:
 
     @property
     def constant(self) -> Bools:
-        commonest = np.maximum.reduce([self.codes[:, code] for code in (0, 2, 3)])
+        homozygotes = np.maximum(self.codes[:, FIRST_HOMOZYGOTE], self.codes[:, SECOND_HOMOZYGOTE])
+        commonest = np.maximum(homozygotes, self.heterozygotes)
         return np.asarray(commonest == self.called)
 
     @property

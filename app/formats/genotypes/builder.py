@@ -16,6 +16,7 @@ from algorithms.genotypes.packed import PackedGenotypes
 from algorithms.work import Progress
 from app.formats.dataset import GenotypeDataset, MappedFile
 from app.formats.gauge import Gauge
+from app.formats.genotypes.coded import Coded
 from app.formats.genotypes.encoding import Encoded
 from app.formats.genotypes.limits import BYTES_FOR_A_MARKER, MemoryWatch, check_counts
 from app.formats.genotypes.samples import Samples
@@ -37,7 +38,7 @@ class Loci:
         return Loci(self.ids[span], chromosomes, positions)
 
 
-def placed_loci(ids: list[str], chromosomes: list[str], positions: NDArray[Any]) -> Loci:
+def placed_loci(ids: list[str], chromosomes: Sequence[str], positions: NDArray[Any]) -> Loci:
     """A locus whose id is a dot, or empty, is named after its place."""
     whole = np.nan_to_num(positions).clip(0, 2**40).astype(np.int64)
     if "." in ids or "" in ids:
@@ -54,6 +55,8 @@ class _Names(dict[str, int]):
         return self[name]
 
     def codes(self, names: Iterable[str]) -> Codes:
+        if isinstance(names, Coded) and len(names.names) < len(names):
+            return self.codes(names.names)[names.codes]
         return np.fromiter(map(self.__getitem__, names), np.int32)
 
 
@@ -93,8 +96,10 @@ class GenotypeBuilder:
         else:
             self._calls.add(block)
 
-        counted = [allele for part in parts for allele in part.counted]
-        other = [allele for part in parts for allele in part.other]
+        counted, other = parts[0].counted, parts[0].other
+        if len(parts) > 1:
+            counted = [allele for part in parts for allele in part.counted]
+            other = [allele for part in parts for allele in part.other]
         self._alleles.append(np.stack([*map(self._allele_names.codes, (counted, other))])[:, order])
         origin = origin[order]
         if len(origin) == len(loci.ids):

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from algorithms.arrays import Bools, Bytes, Floats, Ints
 from algorithms.genotypes.dosages import NO_DOSAGE, ONE_ALLELE, Dosages, Genotypes, Steps
 from algorithms.genotypes.packed import NO_CALL, PackedGenotypes, pack
+from app.formats.genotypes.coded import Coded
 from app.formats.marker_map import REST
 
 # In place of an allele's number: one that was not called, and the end of a call of lower ploidy.
@@ -48,6 +49,11 @@ class Encoded:
 
     def naming(self, given: Sequence[str], other: Sequence[str], mirrored: Bools) -> Self:
         """The file counts the `given` alleles; `mirrored` columns were made to count the other."""
+        if isinstance(given, Coded) and isinstance(other, Coded) and given.names is other.names:
+            codes = np.where(mirrored, [other.codes, given.codes], [given.codes, other.codes])
+            return replace(
+                self, counted=Coded(given.names, codes[0]), other=Coded(given.names, codes[1])
+            )
         pairs = np.array([given, other], object)
         counted, rest = np.where(mirrored, pairs[::-1], pairs).tolist()
         return replace(self, counted=counted, other=rest)
@@ -68,6 +74,11 @@ def allele_order(name: str) -> tuple[float, str]:
 
 def is_later(first: Iterable[str], second: Iterable[str]) -> Bools:
     """For each pair of alleles, whether the first is the one to count."""
+    if isinstance(first, Coded) and isinstance(second, Coded) and first.names is second.names:
+        keys = [*map(allele_order, first.names)]
+        rank_of = {key: rank for rank, key in enumerate(sorted(keys))}
+        ranks = np.array([rank_of[key] for key in keys])
+        return np.asarray(ranks[first.codes] > ranks[second.codes])
     return np.fromiter(map(_PairOrder().__getitem__, zip(first, second, strict=True)), bool)
 
 
