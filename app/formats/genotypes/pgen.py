@@ -78,5 +78,5 @@ def _encode(reader: Any, n: int, block: Markers, span: slice, many: Bools) -> It
     if len(others := np.flatnonzero(many)):
         calls = np.empty((len(others), 2 * n), np.int32)
         reader.read_alleles_list((start + others).astype(np.uint32), calls)
-        names = [[refs[locus], *alts[locus].split(",")] for locus in others]
+        names = [[refs[locus], *alts[locus].split(",")] for locus in others.tolist()]
         yield encode_calls(calls.clip(UNCALLED).reshape(-1, n, 2), names).at(others)
