@@ -1,24 +1,24 @@
-"""GA/kNN's fitness beside batched NumPy, on one thread, and a whole ranking on all cores.
-
-STRATISCOPE_SHARED=... python -m tests.benchmarks.ga_knn [SET ...]
-
-Our time for an evaluation includes breeding the set; NumPy's is for the fitness alone.
-"""
+"""GA/kNN's fitness beside batched NumPy, on one thread, and a whole ranking on all cores."""
 
 import csv
 import gzip
-import os
-import sys
-import time
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 
 from algorithms.selection.evolution import GENERATION, Search, training_of
 from algorithms.selection.ga_knn import GaKnn
 from algorithms.work import silent
+from tests.benchmarks.harness import Cost, Table, in_turns, public_data, ratio, timed
 
 SET_SIZE, NEIGHBOURS, ROUNDS = 20, 5, 7
+
+TABLE = Table(
+    "GA/kNN",
+    "An evaluation on colon",
+    "On one thread, the median of seven. Our time includes breeding the set; NumPy's is for the "
+    "fitness alone, in batches of 100 sets.",
+)
 
 
 def load(folder):
@@ -49,45 +49,29 @@ def batched_fitness(profiles, y, sets):
     return ((distances < rivals).sum(axis=1) > NEIGHBOURS).sum(axis=1)
 
 
-def evaluation_times(points, y):
-    """Median microseconds an evaluation, ours and NumPy's, timed in turns."""
-    rng, (n, m) = np.random.default_rng(0), points.shape
+def evaluation_times(points, y, rng):
+    """Ours, and NumPy's in both ways."""
+    n, m = points.shape
     training = training_of(points, np.arange(m), y, NEIGHBOURS, silent)
-    profiles, times = np.array(points.T, np.float32, order="C"), []
-    for _ in range(ROUNDS):
+    profiles = np.array(points.T, np.float32, order="C")
+
+    def ours():
         search = Search(training, SET_SIZE, n + 1, 20 * GENERATION, rng)
-        populations = rng.integers(m, size=(10, 100, SET_SIZE))
-        start = time.perf_counter()
-        search.advance(20 * GENERATION)
-        row = [(time.perf_counter() - start) / search.evaluations]
-        for fitness in (plain_fitness, batched_fitness):
-            start = time.perf_counter()
-            for sets in populations:
-                fitness(profiles, y, sets)
-            row.append((time.perf_counter() - start) / 1000)
-        times.append(row)
-    return 1e6 * np.median(times, axis=0)
+        return Cost(timed(search.advance, 20 * GENERATION).seconds / search.evaluations)
+
+    def theirs(fitness):
+        batches = rng.integers(m, size=(10, 100, SET_SIZE))
+        return Cost(timed(list, (fitness(profiles, y, sets) for sets in batches)).seconds / 1000)
+
+    return in_turns(ROUNDS, ours, partial(theirs, plain_fitness), partial(theirs, batched_fitness))
 
 
-def measure(folder):
-    points, y = load(folder)
-    ours, plain, shortened = evaluation_times(points, y)
-    start = time.perf_counter()
-    ranking = GaKnn(SET_SIZE, neighbours=NEIGHBOURS).fit(points, y).ranking_
-    print(
-        f"| {folder.name} | {ours:.2f} µs | {plain:.1f} µs, {plain / ours:.0f}× "
-        f"| {shortened:.1f} µs, {shortened / ours:.0f}× "
-        f"| {ranking.threshold} of {len(y)} | {ranking.kept:,} | {ranking.reached:,} "
-        f"| {ranking.evaluations:,} | {time.perf_counter() - start:.0f} s |"
-    )
-
-
-def main():
-    print("| Set | An evaluation | NumPy | With our short cut ", end="")
-    print("| Threshold | Kept | Reached | Evaluations | Ranking |")
-    for name in sys.argv[1:] or ["colon"]:
-        measure(Path(os.environ["STRATISCOPE_SHARED"]) / "data" / "expression" / name)
-
-
-if __name__ == "__main__":
-    main()
+def measure(run):
+    points, y = load(public_data() / "data" / "expression" / "colon")
+    ours, plain, shortened = evaluation_times(points, y, np.random.default_rng(run.seed))
+    run.figure("fitness", peer=plain.seconds, ours=ours.seconds)
+    for name, peer in (("As the paper words it", plain), ("With our short cut", shortened)):
+        run.cells(TABLE, name, {"NumPy": peer, "Ours": ours, "Ratio": ratio(peer, ours)})
+    search = GaKnn(SET_SIZE, 20 if run.quick else 10_000, neighbours=NEIGHBOURS, seed=run.seed)
+    cost = timed(search.fit, points, y)
+    run.figure("kept sets", ours=cost.seconds, kept=int(search.ranking_.kept))

@@ -1,12 +1,6 @@
-"""Kinship and LD pruning beside plink2. Ours include reading and filtering, but not imports.
+"""Kinship and LD pruning beside plink2."""
 
-python -m tests.benchmarks.quality
-"""
-
-import os
-import subprocess
-import time
-from statistics import median
+from functools import partial
 
 import numpy as np
 
@@ -14,10 +8,17 @@ from algorithms.genotypes.kinship import THIRD_DEGREE, related_pairs
 from algorithms.genotypes.pruning import prune, window_starts
 from algorithms.genotypes.quality import apply_filters
 from app.formats.readers import read_dataset
-from tests.benchmarks.data import FOLDER, simulated_bed
+from tests.benchmarks.data import bed_for, simulated_bed
+from tests.benchmarks.harness import Table, in_turns, ratio, shape, timed
 
-CASES = [(2504, 200_000, 0), (2504, 200_000, 0.01)]
-RUNS = 3
+CASE = 2504, 45_000, 0.01
+
+TABLE = Table(
+    "Kinship and pruning",
+    shape(*CASE),
+    "The median of three. Our times include reading and filtering, but not the start-up. plink2 "
+    "also writes its results.",
+)
 
 
 def filtered(bed):
@@ -36,34 +37,13 @@ def pruning(bed):
     prune(genotypes, kept.samples, kept.markers, window_starts(0 * order, order, 199), 0.2)
 
 
-def plink2(bed, *options):
-    command = ["plink2", "--bfile", bed.with_suffix(""), "--maf", "0.01", "--out", FOLDER / "plink"]
-    command += ["--threads", str(len(os.sched_getaffinity(0))), *options]
-    subprocess.run(command, check=True, capture_output=True)
-
-
-def seconds(run, *arguments):
-    start = time.perf_counter()
-    run(*arguments)
-    return time.perf_counter() - start
-
-
-def main():
-    print("| Work | Size | Missing | plink2 | Stratiscope | Ratio |")
-    for ours, theirs in (
-        (kinship, ("--make-king", "triangle", "bin4")),
-        (pruning, ("--indep-pairwise", "200", "1", "0.2")),
+def measure(run):
+    bed = bed_for(run, *CASE)
+    plink2 = partial(run.plink2, "--bfile", bed.with_suffix(""), "--maf", "0.01")
+    for name, ours, theirs in (
+        ("Kinship", kinship, ("--make-king", "triangle", "bin4")),
+        ("Pruning", pruning, ("--indep-pairwise", "200", "1", "0.2")),
     ):
-        ours(simulated_bed(155, 18_000, 0.01))  # Loads the compiled kernels.
-        for n, m, missing in CASES:
-            bed = simulated_bed(n, m, missing)
-            rounds = [(seconds(plink2, bed, *theirs), seconds(ours, bed)) for _ in range(RUNS)]
-            peer, own = map(median, zip(*rounds, strict=True))
-            print(
-                f"| {ours.__name__} | {n:,} × {m:,} | {missing:.0%} | {peer:.2f} s | {own:.2f} s "
-                f"| {peer / own:.1f}× |"
-            )
-
-
-if __name__ == "__main__":
-    main()
+        ours(simulated_bed(150, 2000, 0.01))  # Loads the compiled kernels.
+        peer, own = in_turns(run.rounds(3), partial(plink2, *theirs), partial(timed, ours, bed))
+        run.cells(TABLE, name, {"plink2": peer, "Ours": own, "Ratio": ratio(peer, own)})

@@ -1,18 +1,9 @@
-"""The paper's six tables at 200 trials each, beside scikit-learn and dense eigenproblems.
+"""The paper's six tables at 200 trials each, beside scikit-learn and dense eigenproblems."""
 
-STRATISCOPE_SHARED=... python -m tests.benchmarks.six_tables [PANEL ...]
-
-The plain version decomposes the kernel once, clusters kernel PCA once a table, and builds its graph
-without Python loops. It is timed as one loop, and also spread over two processes.
-"""
-
-import os
-import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
-from pathlib import Path
 
 import numpy as np
 from sklearn.cluster import KMeans
@@ -26,13 +17,23 @@ from app.study.genotypes.comparison import compare
 from app.study.genotypes.plan import DEFAULT_METHODS, Known, six_tables
 from app.study.recipe import Recipe
 from tests.benchmarks.accuracy import PANELS
+from tests.benchmarks.harness import CORES, Table, in_turns, public_data, ratio, timed
 from tests.reference import dense
 from tests.support import labels_of, public_set
 
-TRIALS = 200
+PANEL = "middle_east"
+
+TABLE = Table(
+    "The first paper's six tables",
+    "Middle East, 155 samples",
+    "Kernel PCA and LLDA, 200 trials a table, with the libraries loaded, twice. The peer uses "
+    "scikit-learn's k-means and nearest centroid and a dense eigenproblem in each trial, and meets "
+    "the same draws. It decomposes the kernel once, and clusters kernel PCA once a table. The gap "
+    "is the largest between its mean errors and ours, in points.",
+)
 
 
-def plain_table(z, truth, scenario):
+def plain_table(z, truth, trials, seed, scenario):
     """Mean errors on the unlabelled samples, of kernel PCA and of LLDA."""
     n, k = len(truth), truth.max() + 1
     distances, errors = dense.squared_distances(z[:, :10]) + np.diag(np.full(n, np.inf)), []
@@ -44,9 +45,9 @@ def plain_table(z, truth, scenario):
 
     with threadpool_limits(1), np.errstate(all="ignore"):
         fixed = clustered(z[:, :k])
-        for trial in range(TRIALS):
+        for trial in range(trials):
             bounds = scenario.known.bounds(np.bincount(truth))
-            known = reveal(truth, *bounds, np.random.default_rng([0, trial]))
+            known = reveal(truth, *bounds, np.random.default_rng([seed, trial]))
             classmates = np.outer(known, known) & (truth[:, None] == truth)
             nearest = np.argpartition(distances - 1e12 * classmates, 10)[:, :10]
             local = np.zeros((n, n))
@@ -65,42 +66,35 @@ def plain_table(z, truth, scenario):
     return np.mean(errors, axis=0)
 
 
-def measure(shared, name):
-    dataset, columns = public_set(shared, name)
-    truth, analysis = labels_of(columns["population"]), GenotypeAnalysis(dataset)
-    scenarios = six_tables(Known("2", str(PANELS[name])), DEFAULT_METHODS)
-    list(
-        compare(GenotypeAnalysis(dataset), truth, Recipe(), scenarios, 1, silent)
-    )  # Loads the kernels.
+def measure(run):
+    dataset, columns = public_set(public_data(), PANEL)
+    truth, recipe = labels_of(columns["population"]), Recipe().with_settings(seed=run.seed)
+    scenarios = six_tables(Known("2", str(PANELS[PANEL])), DEFAULT_METHODS)
+    trials, means = 2 if run.quick else 200, {}
+    scores = dense.scores(GenotypeAnalysis(dataset).space(recipe).kernel)
+    plain = partial(plain_table, scores, truth.y, trials, run.seed)
 
-    start = time.perf_counter()
-    updates = [
-        (time.perf_counter() - start, c)
-        for c in compare(analysis, truth, Recipe(), scenarios, TRIALS, silent)
-    ]
-    (first, _), (ours, result) = updates[0], updates[-1]
+    def ours(trials):
+        *_, last = compare(GenotypeAnalysis(dataset), truth, recipe, scenarios, trials, silent)
+        means["ours"] = [row.unlabelled.mean for row in last.rows]
 
-    start = time.perf_counter()
-    plain = partial(plain_table, dense.scores(analysis.space(Recipe()).kernel), truth.y)
-    means = np.concatenate([plain(scenario) for scenario in scenarios])
-    looped = time.perf_counter() - start
-    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
-        list(pool.map(time.sleep, [2, 2]))  # Starting the processes is not timed.
-        start = time.perf_counter()
-        list(pool.map(plain, scenarios))
-        spread = time.perf_counter() - start
-    gap = np.abs(means - [row.unlabelled.mean for row in result.rows]).max()
-    print(
-        f"| {name} | {dataset.n_samples} | {ours:.2f} s | {looped:.1f} s, {looped / ours:.0f}× "
-        f"| {spread:.1f} s, {spread / ours:.1f}× | {first:.2f} s | {gap:.2f} |"
-    )
+    def theirs(mapping):
+        means["theirs"] = np.concatenate(list(mapping(plain, scenarios)))
+
+    ours(1)  # Loads the kernels.
+    with ProcessPoolExecutor(CORES, get_context("spawn")) as pool:
+        list(pool.map(started, range(CORES)))
+        timers = [(ours, trials), (theirs, map), (theirs, pool.map)]
+        own, looped, spread = in_turns(run.rounds(2), *(partial(timed, *t) for t in timers))
+    gap = f"{np.abs(means['theirs'] - means['ours']).max():.2f}"
+    run.figure("six tables", peer=looped.seconds, ours=own.seconds)
+    run.figure("six tables spread", peer=spread.seconds, ours=own.seconds)
+    for name, peer in (("One loop", looped), (f"On {CORES} processes", spread)):
+        run.cells(TABLE, name, {"Peer": peer, "Ours": own, "Ratio": ratio(peer, own), "Gap": gap})
+    bed = dataset.sources[0]
+    run.window("six_tables", bed, bed.with_name("labels.tsv"))
 
 
-def main():
-    print("| Panel | Samples | Ours | Plain | On two processes | First figures | Largest gap |")
-    for name in sys.argv[1:] or ["middle_east", "africa", "east_asia", "kg_europe"]:
-        measure(Path(os.environ["STRATISCOPE_SHARED"]), name)
-
-
-if __name__ == "__main__":
-    main()
+def started(_):
+    """Has a worker import this module, which is not to be timed."""
+    time.sleep(1)

@@ -1,16 +1,6 @@
-"""The second paper's Table 2, beside scikit-learn pipelines in a loop.
+"""The second paper's Table 2, beside scikit-learn pipelines in a loop."""
 
-STRATISCOPE_SHARED=... python -m tests.benchmarks.table_two
-
-Both get the same transformed values and splits, with their libraries loaded. scikit-learn has no
-C4.5 and its MDS cannot place new samples, so its entropy tree and its kernel PCA stand in. Where
-it must choose the dimension it is timed on the first splits only, and scaled up.
-"""
-
-import os
-import time
 import warnings
-from pathlib import Path
 
 import numpy as np
 from sklearn.decomposition import PCA, KernelPCA
@@ -20,15 +10,27 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
+from threadpoolctl import threadpool_limits
 
 from algorithms.expression.dimension import candidates_up_to
 from algorithms.work import silent
 from app.study.analysis import analysis_of
 from app.study.expression import plan
 from app.study.expression.trials import Trials
+from tests.benchmarks.harness import Cost, Table, in_turns, public_data, ratio, timed
 from tests.expression_support import evaluated, public_study
 
-SPLITS, SEARCHED_SPLITS, FIXED = 100, 5, 8
+# For each dimension, of which 0 is a chosen one: the splits that the peer is timed on, and rounds.
+PLANS = {0: (3, 2), 8: (25, 3)}
+
+TABLE = Table(
+    "The second paper's Table 2",
+    "Data, dimension",
+    "12 routes and 100 splits, on the same transformed values, with the libraries loaded. "
+    "scikit-learn's entropy tree stands in for C4.5, and its kernel PCA for MDS. It is timed on "
+    "the first 25 splits, or on 3 where a grid search chooses the dimension, and scaled up. The "
+    "gap is the largest between its SVM's and kNN's errors and ours there, in points.",
+)
 
 
 def plain_errors(values, y, training, tested, dimension):
@@ -49,38 +51,41 @@ def plain_errors(values, y, training, tested, dimension):
             yield 100 * (model.predict(values[tested]) != y[tested]).mean()
 
 
-def measure(study, dimension):
-    routes = plan.paper_table(study.recipe.with_settings(dimension=dimension), 2)
-    evaluated(analysis_of(study.dataset), study.labels, plan.Plan(plan.SPLIT, routes, 1))
-    analysis, chosen = analysis_of(study.dataset), plan.Plan(plan.SPLIT, routes, SPLITS)
-    start = time.perf_counter()
-    rows = evaluated(analysis, study.labels, chosen).rows
-    ours = time.perf_counter() - start
-
-    trials, count = (
-        Trials(analysis, study.labels, chosen, silent),
-        SPLITS if dimension else SEARCHED_SPLITS,
-    )
+def compare(run, study, dimension):
+    """The peer's time, ours, and the gap."""
+    splits, count = (2, 1) if run.quick else (100, PLANS[dimension][0])
+    routes = plan.paper_table(study.recipe.with_settings(dimension=dimension, seed=run.seed), 2)
+    analysis, chosen = analysis_of(study.dataset), plan.Plan(plan.SPLIT, routes, splits)
+    evaluated(analysis, study.labels, plan.Plan(plan.SPLIT, routes, 1))  # Loads the libraries.
+    trials, errors = Trials(analysis, study.labels, chosen, silent), {}
     values, y = analysis.prepared(study.recipe).usual.values, trials.known.y
-    start = time.perf_counter()
-    errors = [list(plain_errors(values, y, *trials.places(n), dimension)) for n in range(count)]
-    plain = (time.perf_counter() - start) * SPLITS / count
-    gaps = np.abs(np.mean(errors, axis=0) - [row.errors[:count].mean() for row in rows])
-    return ours, plain, np.delete(gaps, slice(1, None, 3)).max()
 
+    def ours():
+        rows = evaluated(analysis_of(study.dataset), study.labels, chosen).rows
+        errors["ours"] = [row.errors[:count].mean() for row in rows]
 
-def main():
-    warnings.simplefilter("ignore")
-    folder = Path(os.environ["STRATISCOPE_SHARED"]) / "data" / "expression"
-    print(
-        "| Set | Dimension | Ours | scikit-learn | Ratio | Largest gap in SVM's and kNN's error |"
+    @threadpool_limits.wrap(1)  # On such small arrays, scikit-learn's threads only wait.
+    def theirs():
+        found = [list(plain_errors(values, y, *trials.places(n), dimension)) for n in range(count)]
+        errors["theirs"] = np.mean(found, axis=0)
+
+    peer, own = in_turns(
+        run.rounds(PLANS[dimension][1]),
+        lambda: Cost(timed(theirs).seconds * splits / count),
+        lambda: timed(ours),
     )
-    for name in ("colon", "leukemia", "dlbcl"):
-        for dimension in (0, FIXED):
-            ours, plain, gap = measure(public_study(folder / name), dimension)
-            figures = f"{ours:.1f} s | {plain:.0f} s | {plain / ours:.0f}× | {gap:.1f}"
-            print(f"| {name} | {dimension or 'Chosen'} | {figures} |", flush=True)
+    return peer, own, np.delete(np.abs(errors["theirs"] - errors["ours"]), slice(1, None, 3)).max()
 
 
-if __name__ == "__main__":
-    main()
+def measure(run):
+    warnings.simplefilter("ignore")
+    folder = public_data() / "data" / "expression"
+    studies = {name: public_study(folder / name) for name in ("colon", "leukemia", "dlbcl")}
+    for dimension in PLANS:
+        totals = np.zeros(2)
+        for name, study in studies.items():
+            peer, ours, gap = compare(run, study, dimension)
+            totals += peer.seconds, ours.seconds
+            cells = {"scikit-learn": peer, "Ours": ours, "Ratio": ratio(peer, ours)}
+            run.cells(TABLE, f"{name}, {dimension or 'chosen'}", cells | {"Gap": f"{gap:.1f}"})
+        run.figure(f"table two {dimension}", peer=totals[0], ours=totals[1])

@@ -1,133 +1,54 @@
-"""How fast the window answers. Needs a display: xvfb-run python -m tests.benchmarks.window
+"""The parts that are about the window. What happens inside it is in sessions.py."""
 
-Each size runs in a new process. "First run" has an empty numba cache, as after an install.
-"""
+import shutil
 
-import os
-import subprocess
-import sys
-import tempfile
-import time
-from pathlib import Path
-from statistics import median
+from tests.benchmarks import frames
+from tests.benchmarks.data import bed_for, known_sheet, simulated_expression
+from tests.benchmarks.harness import duration, shape
+from tests.benchmarks.sessions import BIOBANK, FIRST_RUN, RESPONSES
 
-from PySide6.QtCore import QEventLoop, Qt, QTimer
-from PySide6.QtWidgets import QApplication
-
-CASES = [(155, 18_000, 0.01), (500, 100_000, 0.01), (2504, 200_000, 0.01)]
-CHANGES = 9
+CASES = [(500, 100_000, 0.01), (2504, 200_000, 0.01), (10_000, 100_000, 0)]
+LARGE_TABLE, BIOBANK_SIZE, FIRST_SIZE = (1000, 60_000), (100_000, 50_000), (500, 100_000, 0.01)
 
 
-class Probe:
-    """Drives the window from a real event loop, while a heartbeat records the longest stall."""
-
-    def __init__(self, window):
-        self.window, self.controller = window, window.controller
-        self.longest_stall, self._beat = 0.0, time.perf_counter()
-        self._timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
-        self._timer.timeout.connect(self._tick)
-        self._timer.start()
-
-    def _tick(self):
-        before, self._beat = self._beat, time.perf_counter()
-        self.longest_stall = max(self.longest_stall, self._beat - before)
-
-    def wait(self, condition):
-        loop, poll = QEventLoop(), QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
-        poll.timeout.connect(lambda: condition() and loop.quit())
-        poll.start()
-        loop.exec()
-        poll.stop()
-
-    def until_painted(self, action):
-        """Milliseconds from `action` until the new plots are on the screen, and until the calls."""
-        start, before = time.perf_counter(), self.controller.outcome
-        action()
-        self.wait(lambda: self.controller.outcome is not before and self.controller.current)
-        self.window.repaint()
-        plots = calls = time.perf_counter() - start
-        if self.controller.current.pending:
-            self.wait(lambda: not self.controller.current.pending)
-            self.window.repaint()
-            calls = time.perf_counter() - start
-        self.wait(lambda: self.controller.jobs.idle)
-        return 1000 * plots, 1000 * calls
-
-    def label_change(self, share):
-        """The median times to label one more sample, with `share` of each population known."""
-        study = self.controller.study.with_truth("FID").coloured_by(None)
-        per_class = max(1, int(share * study.dataset.n_samples / 25))
-        self.until_painted(lambda: self.controller.edit("", study.revealing(per_class)))
-        study, times = self.controller.study, []
-        for sample in (~study.labels.known).nonzero()[0][:CHANGES]:
-            selection = study.selection.copy()
-            selection[sample] = True
-            changed = study.selecting(selection).labelling_selection(study.truth[sample])
-            times.append(self.until_painted(lambda c=changed: self.controller.edit("", c)))
-        return [median(column) for column in zip(*times, strict=True)]
-
-    def first_figures(self):
-        """Milliseconds from a click on the six tables until figures show. Runs on for a while."""
-        comparer, start = self.window.tasks.comparison, time.perf_counter()
-        self.window.method.evaluation.six_tables.click()
-        self.wait(lambda: comparer.result)
-        self.window.repaint()
-        elapsed = time.perf_counter() - start
-        self.wait(lambda: time.perf_counter() > start + 4)
-        self.controller.cancel()
-        self.wait(lambda: self.controller.jobs.idle)
-        return 1000 * elapsed
-
-    def cancel(self):
-        """Milliseconds from a cancel during the Gram matrix until its thread has stopped."""
-        jobs = self.controller.jobs
-        self.controller.change("", recipe=self.controller.study.recipe.with_settings(maf=0.02))
-        self.wait(lambda: any("similarities" in job.stage for job in jobs.visible_jobs))
-        start = time.perf_counter()
-        self.controller.cancel()
-        self.wait(lambda: jobs.idle)
-        return 1000 * (time.perf_counter() - start)
+def responses(run):
+    for case in CASES:
+        bed, home, row = bed_for(run, *case), run.folder(), shape(*case)
+        with run.case(row):
+            cost = run.window("labelling", row, bed, case[0], home=home)
+            shutil.rmtree(home / "autosave", ignore_errors=True)
+            run.window("reopening", row, bed, home=home)
+            run.cells(RESPONSES, row, {"Memory": f"{cost.gb:.2f} GB"})
+        shutil.rmtree(home)
+    table, sheet, _ = simulated_expression(*run.size(*LARGE_TABLE), run.seed)
+    run.window("large_table", shape(*LARGE_TABLE), table, sheet)
 
 
-def measure(bed, launched):
-    from app.gui.application import start_window
-
-    window = start_window(QApplication([]))
-    probe = Probe(window)
-    probe.wait(lambda: window.windowHandle().isExposed())
-    figures = {"launch": 1000 * (time.time() - launched)}
-    figures["open"] = probe.until_painted(lambda: window.files.open_data(bed))[0]
-    for share in (0.1, 0.45):
-        plots, calls = probe.label_change(share)
-        figures |= {f"label, {share:.0%} known": plots, f"its calls, {share:.0%} known": calls}
-    figures["first figures"] = probe.first_figures()
-    figures["cancel"] = probe.cancel()
-    figures["longest stall"] = 1000 * probe.longest_stall
-    print("; ".join(f"{name} {value:.0f} ms" for name, value in figures.items()))
-    window.controller.jobs.shut_down()
+def frame_rates(run):
+    run.figure("frames", **frames.measure(2000 if run.quick else 100_000))
 
 
-def main():
-    from tests.benchmarks.command_line import ENVIRONMENT
-    from tests.benchmarks.data import simulated_bed
-
-    for case in CASES + [(10_000, 100_000, 0)] * ("--large" in sys.argv):
-        bed = simulated_bed(*case)
-        with tempfile.TemporaryDirectory() as scratch:
-            for run in ("first run", "later run"):
-                print(f"{case[0]:,} × {case[1]:,}, {run}: ", end="", flush=True)
-                own = {
-                    "NUMBA_CACHE_DIR": scratch,
-                    "XDG_CONFIG_HOME": scratch,
-                    "STRATISCOPE_HOME": scratch,
-                }
-                own |= {"BED": str(bed), "LAUNCHED": str(time.time())}
-                command = [sys.executable, "-m", __spec__.name]
-                subprocess.run(command, env=ENVIRONMENT | own, check=True)
+def biobank(run):
+    bed, out = bed_for(run, *BIOBANK_SIZE), run.folder() / "out.csv"
+    with run.case("The window"):
+        run.window("biobank", bed)
+    for command in (["project"], ["assign", "--labels", known_sheet(bed, 5 if run.quick else 40)]):
+        with run.case(command[0]):
+            cost = run.ours(*command, bed, "--out", out)
+            run.figure(f"biobank {command[0]}", ours=cost.seconds, gb=cost.gb)
+            cells = {"Time": duration(cost.seconds), "Memory": f"{cost.gb:.2f} GB"}
+            run.cells(BIOBANK, f"`{command[0]}`", cells)
 
 
-if __name__ == "__main__":
-    if "LAUNCHED" in os.environ:
-        measure(Path(os.environ["BED"]), float(os.environ["LAUNCHED"]))
-    else:
-        main()
+def first_run(run):
+    bed, out = bed_for(run, *FIRST_SIZE), run.folder() / "out.csv"
+    sheet, caches = known_sheet(bed, 2), [str(run.folder()) for _ in range(3)]
+    commands = {
+        "`project --method pca`": ["project", bed, "--method", "pca"],
+        "`assign`": ["assign", bed, "--labels", sheet],
+    }
+    for column in ("First run", "Second run"):
+        for (row, command), cache in zip(commands.items(), caches, strict=False):
+            cost = run.ours(*command, "--out", out, NUMBA_CACHE_DIR=cache)
+            run.cells(FIRST_RUN, row, {column: duration(cost.seconds)})
+        run.window("first_run", column, bed, sheet, NUMBA_CACHE_DIR=caches[-1])
