@@ -10,7 +10,7 @@ from algorithms.arrays import Floats
 from algorithms.errors import InputError
 from app.formats.dataset import Column, some_of
 from app.formats.mixture import format_label, normalised
-from app.formats.text import MOST_SHEET_BYTES, read_text
+from app.formats.text import read_text
 
 ANCESTRY = "ancestry"
 
@@ -22,9 +22,7 @@ _MOST_COLUMNS = 60
 def read_q_file(path: Path, n_samples: int) -> Column:
     """A Q file has no ids: its rows follow the data's order. Its classes become K1, K2, ..."""
     lines = [
-        (n, line.split())
-        for n, line in enumerate(read_text(path, MOST_SHEET_BYTES).split("\n"), 1)
-        if line.strip()
+        (n, line.split()) for n, line in enumerate(read_text(path).split("\n"), 1) if line.strip()
     ]
     if len(lines) != n_samples:
         raise InputError(

@@ -10,10 +10,11 @@ from algorithms.work import Progress, part_of
 from app.formats.dataset import Dataset
 from app.formats.gauge import Gauge
 from app.formats.genotypes.builder import GenotypeBuilder
-from app.formats.genotypes.file_sets import Part, beside, find_member, prefix_of, suffix_of
+from app.formats.genotypes.file_sets import Part, beside, find_member, prefix_of
 from app.formats.genotypes.joining import join
 from app.formats.genotypes.signatures import format_by_content
 from app.formats.reading import AS_FOUND, ReadOptions
+from app.formats.streams import suffix_of
 
 # Takes one or more files of the same samples.
 Reader = Callable[[Sequence[Path], ReadOptions, Progress], Dataset]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from app.formats.text import natural_order
+from app.formats.sorting import natural_order
 
 # ADMIXTURE writes 0.00001 for none. Any weight above zero would make two samples classmates.
 LEAST_WEIGHT = 0.001

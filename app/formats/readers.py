@@ -15,9 +15,9 @@ from app.formats.reading import AS_FOUND, ReadOptions
 from app.formats.replacing import is_study
 from app.formats.sheet import has_no_ids
 from app.formats.spelling import one_spelling
-from app.formats.streams import UNREADABLE
 from app.formats.tables.formats import read_table
 from app.formats.tables.join import join
+from app.formats.text import UNREADABLE
 
 
 def read_dataset(

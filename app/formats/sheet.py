@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -12,18 +12,17 @@ from algorithms.errors import InputError
 from algorithms.work import Progress, silent
 from app.formats.ancestry import ANCESTRY, ancestry_column, is_numeric, read_q_file
 from app.formats.dataset import Column, Dataset, Kind, some_of
+from app.formats.missing import UNKNOWN_MARKS
 from app.formats.reading import AS_FOUND, Ambiguous, ReadOptions
 from app.formats.sheet_cls import cls_size, read_cls
 from app.formats.sheet_layout import LABEL_HEADINGS, Layout, find_layout
 from app.formats.spelling import one_spelling
-from app.formats.streams import plain_name
+from app.formats.streams import suffix_of
 from app.formats.text import read_text
 from app.formats.workbook import is_workbook, rows_of, worksheets
 
 _MOST_CELLS = 2_000_000
 
-UNKNOWN_MARKS = {"", "NA", "N/A", "n/a", "#N/A", "na", "NaN", "nan", "NULL", "-", "?", ".", "-9"}
-UNKNOWN_MARKS |= {"unknown", "Unknown", "UNKNOWN"}
 _LABEL_WORD = re.compile(r"(?<![a-z])(label|population|pop|class|breed)s?(?![a-z])")
 _LIKELY_LABEL = re.compile(
     r"diagnosis|disease([ _.]?stat(e|us))?|condition|treatment|phenotype|status|outcome|tissue"
@@ -87,9 +86,9 @@ class Sheet:
 def read_sheet(
     path: Path, dataset: Dataset, options: ReadOptions = AS_FOUND, progress: Progress = silent
 ) -> Sheet:
-    if _suffix(path) == ".q":
+    if suffix_of(path) == ".q":
         return Sheet(path, {ANCESTRY: read_q_file(path, dataset.n_samples)}, [], [])
-    if _suffix(path) == ".cls":
+    if suffix_of(path) == ".cls":
         return Sheet(path, _cls_columns(path, dataset, options.cls_order), [], [])
     if is_workbook(path):
         return _read_workbook(path, dataset, options.label_worksheet, progress)
@@ -107,7 +106,7 @@ def _cls_columns(path: Path, dataset: Dataset, order: str | None) -> dict[str, C
 
 
 def has_no_ids(path: Path) -> bool:
-    return _suffix(path) in (".q", ".cls")
+    return suffix_of(path) in (".q", ".cls")
 
 
 def sheet_clues(path: Path) -> tuple[set[str], int | None]:
@@ -115,27 +114,18 @@ def sheet_clues(path: Path) -> tuple[set[str], int | None]:
 
     That is whatever might be an id, in lower case, or else the number of its samples.
     """
-    if _suffix(path) == ".cls":
+    if suffix_of(path) == ".cls":
         return set(), cls_size(path)
     texts = _worksheets(path, silent).values() if is_workbook(path) else [read_text(path)]
     text = "\n".join(texts).casefold()
-    if _suffix(path) == ".q":
+    if suffix_of(path) == ".q":
         return set(), len(text.strip().split("\n"))
     return {cell.strip(' "') for cell in re.split(r"[\t,;|\n]", text)} | set(text.split()), None
-
-
-def label_column_of(cells: Iterable[str]) -> Column:
-    """Labels inside a data file follow the rules of a sheet."""
-    return tuple("" if cell in UNKNOWN_MARKS or cell == "-666" else cell for cell in cells)
 
 
 def _are_names(cells: Column) -> bool:
     filled = list(filter(None, cells))
     return len(set(filled)) == len(filled) >= _FEWEST_NAMES
-
-
-def _suffix(path: Path) -> str:
-    return Path(plain_name(path)).suffix.lower()
 
 
 def _worksheets(path: Path, progress: Progress) -> dict[str, str]:

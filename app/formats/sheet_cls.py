@@ -5,17 +5,17 @@ from pathlib import Path
 from algorithms.errors import InputError
 from app.formats.dataset import Column
 from app.formats.reading import Ambiguous
-from app.formats.text import MOST_SHEET_BYTES, read_text
+from app.formats.text import read_text
 
 
 def cls_size(path: Path) -> int | None:
     """How many samples the file says that it describes."""
-    first = read_text(path, MOST_SHEET_BYTES).split(maxsplit=1)
+    first = read_text(path).split(maxsplit=1)
     return int(first[0]) if first and first[0].isdecimal() and len(first[0]) < 10 else None
 
 
 def read_cls(path: Path, n_samples: int, order: str | None) -> dict[str, Column]:
-    lines = [line.strip() for line in read_text(path, MOST_SHEET_BYTES).split("\n") if line.strip()]
+    lines = [line.strip() for line in read_text(path).split("\n") if line.strip()]
     if lines and lines[0].replace(" ", "").lower() == "#numeric":
         profiles = [part.partition("\n") for part in "\n".join(["", *lines[1:]]).split("\n#")[1:]]
         columns = {name.strip(): tuple(values.split()) for name, _, values in profiles}

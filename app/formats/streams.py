@@ -5,9 +5,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO, TextIO, cast
+from typing import Any, BinaryIO, cast
 
-import charset_normalizer
 from isal import igzip, igzip_lib
 
 from algorithms.errors import InputError
@@ -19,15 +18,12 @@ else:
     from backports import zstd
 
 PACKED_SUFFIXES = (".gz", ".bgz", ".zst")
-UNREADABLE = "\ufffd"
+
 
 _GZIP_MAGIC, _ZSTD_MAGIC = b"\x1f\x8b", b"\x28\xb5\x2f\xfd"
 _ARCHIVES = (b"PK\x03\x04", b"\xfd7zXZ", b"7z\xbc\xaf", *(b"BZh%d1AY" % n for n in range(1, 10)))
 _CORRUPT: tuple[Any, ...] = (igzip.BadGzipFile, igzip_lib.IsalError, zstd.ZstdError)
-# In order of preference: nearly any UTF-8 also fits Windows-1252, as other letters.
-_CODECS = {"ascii": "utf_8_sig", "utf_8": "utf_8_sig", "utf_16": "utf_16", "cp1252": "cp1252"}
 _BUFFER = 1 << 18
-_BYTES_TO_JUDGE = 1 << 18
 
 
 class _Reporting(io.FileIO):
@@ -69,44 +65,14 @@ def open_stream(path: Path, progress: Progress = silent) -> Iterator[BinaryIO]:
             ) from None
 
 
-def _encoding(path: Path, judged: int) -> str:
-    """The codec that fits the start of the file."""
-    with open_stream(path) as stream:
-        start = stream.read(judged)
-    if len(start) == judged:
-        start = start.rstrip(bytes(range(128, 256)))  # The cut may have halved a character.
-    matches = charset_normalizer.from_bytes(start, cp_isolation=[*_CODECS], threshold=0.9)
-    fitting = {name for match in matches for name in match.could_be_from_charset}
-    for name, codec in _CODECS.items():
-        if name in fitting:
-            return codec
-    raise _not_text(path)
-
-
-@contextmanager
-def open_text(
-    path: Path, progress: Progress = silent, judged: int = _BYTES_TO_JUDGE
-) -> Iterator[TextIO]:
-    """The file's text, with every line ending as a newline.
-
-    The first `judged` bytes tell the encoding. One odd letter in a description, further down, is
-    no reason to refuse a file: it becomes `UNREADABLE`, which `read_dataset` allows in no name.
-    """
-    encoding = _encoding(path, judged)
-    with (
-        open_stream(path, progress) as stream,
-        io.TextIOWrapper(stream, encoding, "replace") as text,
-    ):
-        try:
-            yield text
-        except UnicodeError:  # UTF-16 without its byte order mark.
-            raise _not_text(path) from None
-
-
 def plain_name(path: Path) -> str:
     """The file's name without the suffix of its compression."""
     return path.stem if path.suffix.lower() in PACKED_SUFFIXES else path.name
 
 
-def _not_text(path: Path) -> InputError:
-    return InputError(f"{path.name} is not a text file, or is damaged. Save it as text in UTF-8.")
+def suffix_of(path: Path) -> str:
+    return Path(plain_name(path)).suffix.lower()
+
+
+def stem_of(path: Path) -> str:
+    return Path(plain_name(path)).stem

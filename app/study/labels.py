@@ -12,10 +12,10 @@ import numpy as np
 from algorithms.arrays import UNKNOWN, Bools, Floats, Ints
 from algorithms.errors import InputError
 from app.formats.dataset import Column, some_of
+from app.formats.missing import UNKNOWN_MARKS
 from app.formats.mixture import format_label, main_class, parse_label, without_whole_weights
-from app.formats.sheet import UNKNOWN_MARKS
+from app.formats.sorting import natural_order
 from app.formats.spelling import spelling_key
-from app.formats.text import natural_order
 
 MOST_CLASSES = 500
 

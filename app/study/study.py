@@ -14,8 +14,9 @@ from algorithms.arrays import UNKNOWN, Bools
 from algorithms.errors import InputError
 from algorithms.evaluation.protocols import reveal_all
 from app.formats.dataset import Column, Dataset, Kind, some_of
+from app.formats.missing import UNKNOWN_MARKS
 from app.formats.mixture import main_class, parse_label
-from app.formats.sheet import UNKNOWN_MARKS, Sheet
+from app.formats.sheet import Sheet
 from app.formats.spelling import spelling_key
 from app.study.labels import Labels, Origin, encode
 from app.study.look import Look

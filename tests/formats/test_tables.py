@@ -16,8 +16,7 @@ from app.formats import workbook
 from app.formats.readers import read_dataset
 from app.formats.reading import IN_COLUMNS, IN_ROWS, Ambiguous
 from app.formats.sheet import read_sheet
-from app.formats.tables import body
-from app.formats.tables import table as tables
+from app.formats.tables import body, delimited, limits
 from tests.formats.tables import Expression, as_text, read, save, turned
 
 
@@ -320,10 +319,10 @@ def test_refusals_name_the_cause(name, content, message, tmp_path):
 @pytest.mark.parametrize(
     ("module", "limit", "name"),
     [
-        (tables, "MOST_CELLS", "t.csv"),
-        (tables, "MOST_COLUMNS", "t.csv"),
-        (tables, "MOST_TEXT", "t.csv"),
-        (tables, "MOST_LINES", "t.csv"),
+        (limits, "MOST_CELLS", "t.csv"),
+        (delimited, "MOST_COLUMNS", "t.csv"),
+        (limits, "MOST_TEXT", "t.csv"),
+        (limits, "MOST_LINES", "t.csv"),
         (text_files, "LONGEST_LINE", "t.csv"),
         (workbook, "MOST_BYTES", "t.xlsx"),
     ],

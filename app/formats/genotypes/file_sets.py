@@ -6,7 +6,7 @@ from pathlib import Path
 
 from algorithms.errors import InputError
 from app.formats.genotypes.builder import GenotypeBuilder
-from app.formats.streams import PACKED_SUFFIXES, plain_name
+from app.formats.streams import PACKED_SUFFIXES, plain_name, stem_of
 
 
 @dataclass(frozen=True)
@@ -17,10 +17,6 @@ class Part:
     builder: GenotypeBuilder
     sources: tuple[Path, ...]
     notes: list[str] = field(default_factory=list)
-
-
-def suffix_of(path: Path) -> str:
-    return Path(plain_name(path)).suffix.lower()
 
 
 def find_member(prefix: Path, suffixes: Sequence[str]) -> Path | None:
@@ -35,7 +31,7 @@ def find_member(prefix: Path, suffixes: Sequence[str]) -> Path | None:
 
 
 def prefix_of(path: Path) -> Path:
-    return path.with_name(Path(plain_name(path)).stem)
+    return path.with_name(stem_of(path))
 
 
 def beside(path: Path, *suffixes: str) -> Path:

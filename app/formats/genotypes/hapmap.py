@@ -9,9 +9,10 @@ from app.formats.genotypes.builder import GenotypeBuilder
 from app.formats.genotypes.encoding import IUPAC, UNCALLED, encode_calls
 from app.formats.genotypes.file_sets import Part
 from app.formats.genotypes.headed_table import HeadedTable
-from app.formats.genotypes.lexicon import MISSING_MARKS, Lexicon, paired
+from app.formats.genotypes.lexicon import Lexicon, paired
 from app.formats.genotypes.samples import named_samples
 from app.formats.genotypes.signatures import HAPMAP_HEADER
+from app.formats.missing import NO_GENOTYPE
 from app.formats.reading import ReadOptions
 
 _ID, _LISTED, _CHROMOSOME, _POSITION = range(4)
@@ -39,7 +40,7 @@ def read(path: Path, _: ReadOptions, progress: Gauge) -> Part:
 
 def _pair(word: str) -> int:
     word = word.upper()
-    letters = "NN" if word in MISSING_MARKS else word.replace("/", "")
+    letters = "NN" if word in NO_GENOTYPE else word.replace("/", "")
     if len(letters) == 1:
         letters = _CODES.get(letters, 2 * letters)
     if len(letters) != 2 or letters.strip(_ALLELES + "NX0?."):

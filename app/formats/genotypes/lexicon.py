@@ -9,10 +9,9 @@ from algorithms.arrays import Bytes, Words
 from algorithms.compiled import compiled
 from algorithms.genotypes.dosages import NO_DOSAGE, ONE_ALLELE
 from app.formats.genotypes.encoding import is_dosage
+from app.formats.missing import NO_GENOTYPE
 
 Numbers = NDArray[np.int32]
-
-MISSING_MARKS = frozenset({"NA", "N/A", "#N/A", "NAN", ".", "?", "-9"})
 
 _SLOT_BITS = 17
 _SPACE = ord(" ")
@@ -63,7 +62,7 @@ def paired(one: int, other: int) -> int:
 
 def dosage_steps(word: str) -> int:
     """The meaning of a count or a dosage."""
-    if word.upper() in MISSING_MARKS:
+    if word.upper() in NO_GENOTYPE:
         return NO_DOSAGE
     try:
         value = float(word)

@@ -1,4 +1,4 @@
-"""Text a block or a line at a time, and errors that name the line."""
+"""Numbered lines and their cells, and errors that name the line."""
 
 import csv
 import re
@@ -9,9 +9,8 @@ from string import whitespace
 
 from algorithms.errors import InputError
 from algorithms.work import Progress, silent
-from app.formats.streams import open_text
+from app.formats.text import text_blocks
 
-MAX_LINE = 200_000_000
 BLOCK = 1 << 18  # Characters. Python works through this many in a few milliseconds.
 _FILLING = re.compile(r"[^\s,;\x1a]")
 _PADDING = whitespace + "\0\xa0"
@@ -21,18 +20,6 @@ Lines = Iterator[tuple[int, str]]
 
 def bad_line(path: Path, number: int, problem: object) -> InputError:
     return InputError(f"{path.name}, line {number}: {problem}")
-
-
-def text_blocks(path: Path, progress: Progress, size: int) -> Iterator[str]:
-    """Blocks of whole lines, each of which ends in a newline unless the file does not."""
-    with open_text(path, progress) as text:
-        while block := text.read(size):
-            rest = "" if block.endswith("\n") else text.readline(MAX_LINE)
-            if len(rest) == MAX_LINE:
-                raise InputError(
-                    f"{path.name} has a line of over {MAX_LINE:,} characters, which is the limit."
-                )
-            yield block + rest
 
 
 def line_blocks(path: Path, progress: Progress = silent) -> Iterator[tuple[int, list[str]]]:

@@ -12,7 +12,8 @@ from algorithms.errors import InputError
 from algorithms.work import Progress
 from app.formats.genotypes.builder import Loci, placed_loci
 from app.formats.genotypes.limits import check_size
-from app.formats.genotypes.lines import BLOCK, bad_line, is_filled, text_blocks
+from app.formats.genotypes.lines import BLOCK, bad_line, is_filled
+from app.formats.text import text_blocks
 
 CHROMOSOME, ID, MAP, POSITION = "chromosome", "id", "map position", "base-pair position"
 FIRST, SECOND = "first allele", "second allele"

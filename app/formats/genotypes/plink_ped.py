@@ -9,15 +9,16 @@ from app.formats.genotypes.builder import GenotypeBuilder, Loci
 from app.formats.genotypes.by_sample import AlleleRows
 from app.formats.genotypes.encoding import UNCALLED
 from app.formats.genotypes.file_sets import Part, beside
-from app.formats.genotypes.lexicon import MISSING_MARKS, Lexicon, Numbers, paired
+from app.formats.genotypes.lexicon import Lexicon, Numbers, paired
 from app.formats.genotypes.lines import bad_line, numbered_lines, unquoted
 from app.formats.genotypes.marker_tables import BIM, Markers, read_markers
 from app.formats.genotypes.pedigree import HEADINGS, pedigree_samples
+from app.formats.missing import NO_GENOTYPE
 from app.formats.reading import ReadOptions
 
 _MAP = (BIM[0][:4], BIM[1][:3], BIM[0])
 _SEXES = {"0", "1", "2", "-9", "NA", "M", "F", "U", ""}
-_UNCALLED_MARKS = MISSING_MARKS | {"0", "00", "000", "N"}
+_UNCALLED_MARKS = NO_GENOTYPE | {"0", "00", "000", "N"}
 
 
 def read(ped: Path, _: ReadOptions, progress: Gauge) -> Part:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from algorithms.errors import InputError
 from app.formats.dataset import Column, repeated, some_of
+from app.formats.text import UNREADABLE
 
 _SEXES = dict.fromkeys(("1", "M", "MALE"), "male") | dict.fromkeys(("2", "F", "FEMALE"), "female")
 
@@ -30,7 +31,7 @@ def named_samples(
         raise InputError(f"{file} lists no samples, so it holds no genotypes to analyse.")
     if not all(ids):
         raise InputError(f"{file}: sample {ids.index('') + 1:,} has no id. Give it one.")
-    if garbled := [name for name in ids if "\ufffd" in name]:
+    if garbled := [name for name in ids if UNREADABLE in name]:
         raise InputError(f"{file}: cannot read the id {garbled[0]}. Save the file as UTF-8.")
     aliases: tuple[Column, ...] = ()
     if families is not None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from app.formats.genotypes.structure_signs import is_structure
 from app.formats.reading import ReadOptions
-from app.formats.streams import open_text
+from app.formats.text import open_text
 
 MOST_TITLE_LINES = 30
 

@@ -12,14 +12,8 @@ from app.formats.genotypes.file_sets import Part
 from app.formats.genotypes.lexicon import Lexicon, Numbers
 from app.formats.genotypes.lines import bad_line
 from app.formats.genotypes.samples import named_samples
-from app.formats.genotypes.structure_layout import (
-    ALLELE,
-    Layout,
-    find_layout,
-    is_missing,
-    leading_cells,
-    structure_lines,
-)
+from app.formats.genotypes.structure_cells import ALLELE, is_missing, leading_cells, structure_lines
+from app.formats.genotypes.structure_layout import Layout, find_layout
 from app.formats.reading import ReadOptions
 
 _SURVEY_SHARE = 0.2

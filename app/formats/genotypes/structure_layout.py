@@ -1,31 +1,32 @@
 """Work out what a STRUCTURE file leaves to its parameter file: rows, columns and missing code."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from algorithms.arrays import Bools
 from algorithms.errors import InputError
 from algorithms.work import Progress
-from app.formats.genotypes.lexicon import MISSING_MARKS, Lexicon
-from app.formats.genotypes.lines import bad_line, numbered_lines, unquoted
+from app.formats.genotypes.lexicon import Lexicon
+from app.formats.genotypes.lines import bad_line, unquoted
+from app.formats.genotypes.structure_cells import (
+    ALLELE,
+    Cells,
+    is_missing,
+    is_size,
+    leading_cells,
+    structure_lines,
+)
+from app.formats.genotypes.structure_columns import MOST_EXTRA, extra_columns
 from app.formats.reading import Ambiguous, ReadOptions
 from app.formats.tables.paired import names_of_pairs
 
-Cells = NDArray[Any]  # Text, (rows, columns).
-
-_MOST_EXTRA = 12
 _MOST_HEADER_ROWS = 3  # Marker names, recessive alleles and map distances.
 _COLUMNS_TO_JUDGE = 200
-_RARE = 0.03
 _NUMBER = re.compile(r"-?[0-9.]+")
-ALLELE = re.compile(r"-?[0-9]{1,9}|[A-Za-z?.-]|NA")
+
 _COLUMN_HEADING = re.compile(
     r"(i?id|label|name|ind(iv(idual)?)?|sample|pop(ulation)?|loc(ation)?data|flag|phenotype)s?"
     r"([_.-]?(id|name|data|flag|info))?",
@@ -58,21 +59,6 @@ class Layout:
         return is_missing(word) or (word.startswith("-") and not self.negative_alleles)
 
 
-def is_missing(word: str) -> bool:
-    return word.upper() in MISSING_MARKS or word in {"N", "-", "-99", "-999"}
-
-
-def structure_lines(path: Path, progress: Progress) -> Iterator[tuple[int, str]]:
-    return ((n, line) for n, line in numbered_lines(path, progress) if not line.startswith("# "))
-
-
-def leading_cells(line: str, count: int) -> tuple[list[str], str]:
-    """The first cells, and the rest. Where tabs part the cells, they may hold spaces."""
-    by_tab = "\t" in line[-20:].strip() and " " not in line[-20:].strip()
-    cells = re.split(r"\t[\t ]*" if by_tab else r"\s+", line.strip(), maxsplit=count)
-    return [unquoted(cell) for cell in cells[:count]], "".join(cells[count:])
-
-
 def find_layout(path: Path, options: ReadOptions, progress: Progress) -> Layout:
     start, width, names = _read_top(path, progress)
     numbers, table = _survey(path, start, min(width, _COLUMNS_TO_JUDGE), progress)
@@ -91,7 +77,7 @@ def find_layout(path: Path, options: ReadOptions, progress: Progress) -> Layout:
     cells = table[:, 1:]
     if options.structure_columns is not None:
         extra = _whole_number(options.structure_columns)
-    elif names and 0 <= width - 1 - columns * len(names) <= _MOST_EXTRA:
+    elif names and 0 <= width - 1 - columns * len(names) <= MOST_EXTRA:
         extra = width - 1 - columns * len(names)
         if rows == 2 and extra and _has_mixed_alleles(cells[:, extra - 1]):
             raise InputError(
@@ -105,7 +91,7 @@ def find_layout(path: Path, options: ReadOptions, progress: Progress) -> Layout:
             "cells. A sample takes one row with two columns a marker, or two rows with its id."
         )
     else:
-        extra = _extra_columns(path, cells, rows, (width - 1) % columns)
+        extra = extra_columns(path, cells, rows, (width - 1) % columns)
     n_loci, left = divmod(width - 1 - extra, columns)
     if n_loci < 1 or left or extra >= cells.shape[1]:
         raise InputError(
@@ -138,7 +124,7 @@ def _read_top(path: Path, progress: Progress) -> tuple[int, int, list[str]]:
     if not top:
         raise InputError(f"{path.name} is empty, so it holds no genotypes to analyse.")
     lexicon = Lexicon(len)
-    split = [leading_cells(line, _MOST_EXTRA) for _, line in top]
+    split = [leading_cells(line, MOST_EXTRA) for _, line in top]
     widths = [len(cells) + len(lexicon.read(rest)) for cells, rest in split]
     width = max(reversed(widths[-5:]), key=widths[-5:].count)
     ends = [unquoted(line.rsplit(None, 1)[-1]) for _, line in top]
@@ -199,78 +185,11 @@ def _copies(cells: Cells, rows: int, columns: int) -> tuple[Cells, Cells]:
     return cells[::rows], cells[rows - 1 :: rows]
 
 
-def _extra_columns(path: Path, cells: Cells, rows: int, least: int) -> int:
-    """Without marker names, leading columns give themselves away by what loci do not do."""
-    n_columns = cells.shape[1]
-    lead = min(_MOST_EXTRA, n_columns // 2)
-    values = [set(column) for column in cells.T]
-    mixed = (cells[::2] != cells[1::2]).any(axis=0) if rows == 2 else np.zeros(n_columns, bool)
-    gappy = [len(own) > 1 and any(map(is_missing, own)) for own in values]
-    lead = next((n for n in range(lead) if mixed[n] or gappy[n]), lead)
-    alleles = set[str]().union(*values[lead:])
-    sizes = min((int(x) for x in alleles if _is_size(x) and int(x)), default=0)
-    foreign = [n + 1 for n in range(lead) if _is_foreign(values[n], alleles, sizes)]
-    if n_columns >= 30 and all(sum(not is_missing(x) for x in own) <= 2 for own in values[lead:]):
-        foreign += [n + 1 for n in range(lead) if len(values[n]) > 2]  # Among SNPs.
-    sure = max(foreign, default=0)
-    if rows == 2:
-        return _between(path, sure, lead, values, mixed)
-    sure += (sure - least) % 2
-    most = sure
-    while most + 2 <= lead and _could_describe(cells[:, most : most + 2]):
-        most += 2
-    if all(len(own) == 1 for own in values[sure:most]):
-        return sure  # A constant pair changes nothing, whatever it is.
-    raise _ask(path, range(sure, most + 1, 2))
-
-
-def _is_size(word: str) -> bool:
-    return word.isdecimal() and len(word) < 10
-
-
-def _is_foreign(own: set[str], alleles: set[str], smallest_size: int) -> bool:
-    """Whether a column holds what no locus does."""
-    if not all(map(ALLELE.fullmatch, own)):
-        return True
-    if len(alleles) <= 6:
-        return not own <= alleles
-    return smallest_size > 40 and all(not _is_size(x) or int(x) < smallest_size / 2 for x in own)
-
-
-def _between(path: Path, sure: int, lead: int, values: list[set[str]], mixed: Bools) -> int:
-    """Columns `sure` to `lead` have no heterozygote, which settles it only if loci all have."""
-    varying = [n for n in range(lead, len(values)) if sum(not is_missing(x) for x in values[n]) > 1]
-    if all(len(own) == 1 for own in values[sure:lead]) or (
-        varying and np.mean(~mixed[varying]) < _RARE
-    ):
-        # Constant columns further on are loci, unless they can be a population and its flag.
-        last = max((n + 1 for n in range(lead) if len(values[n]) > 1), default=0)
-        last = max(last, sure)
-        return last + (last < lead and values[last] <= {"0", "1"})
-    raise _ask(path, range(sure, min(lead, sure + 5) + 1))
-
-
-def _could_describe(pair: Cells) -> bool:
-    """Whether two columns look like places, whose rows lie together, or a place and a flag."""
-    grouped = [np.count_nonzero(x[1:] != x[:-1]) < len(set(x)) for x in pair.T]
-    flags = [set(x) <= {"0", "1"} for x in pair.T]
-    return any(grouped) and all(a or b for a, b in zip(grouped, flags, strict=True))
-
-
-def _ask(path: Path, counts: range) -> Ambiguous:
-    titles = {0: "the loci follow the id", 1: "a population"}
-    return Ambiguous(
-        f"{path.name} names no markers, and its first columns could be loci or populations.",
-        "structure_columns",
-        {str(n): titles.get(n, f"a population and {n - 1} more") for n in counts},
-    )
-
-
 def _zero_is_missing(words: set[str], one: Cells, other: Cells) -> bool:
     """PLINK and Stacks write 0 for a missing call; other programs number alleles from 0."""
     marks = {word for word in words if is_missing(word) or word.startswith("-")}
     alleles = words - marks - {"0"}
-    if alleles and all(not _is_size(word) or int(word) > 9 for word in alleles):
+    if alleles and all(not is_size(word) or int(word) > 9 for word in alleles):
         return True  # Among fragment sizes or letters.
     if marks or ((one == "0") != (other == "0")).any():
         return False

@@ -19,7 +19,7 @@ from app.formats.genotypes.builder import GenotypeBuilder, placed_loci
 from app.formats.genotypes.encoding import ABSENT, UNCALLED, encode_packed
 from app.formats.genotypes.file_sets import Part
 from app.formats.genotypes.lexicon import Lexicon, Numbers, dosage_steps
-from app.formats.genotypes.lines import bad_line, cells_of, is_filled, text_blocks
+from app.formats.genotypes.lines import bad_line, cells_of, is_filled
 from app.formats.genotypes.signatures import VCF_HEADER
 from app.formats.genotypes.vcf_records import (
     MAX_PLOIDY,
@@ -31,6 +31,7 @@ from app.formats.genotypes.vcf_records import (
 )
 from app.formats.genotypes.vcf_scan import Scan, field_of_each, scan
 from app.formats.reading import ReadOptions
+from app.formats.text import text_blocks
 
 _BLOCK = 1 << 20
 _AHEAD = 4

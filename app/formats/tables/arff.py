@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,9 +11,10 @@ from algorithms.work import Progress
 from app.formats.dataset import Dataset
 from app.formats.gauge import Gauge
 from app.formats.tables.attributes import read_attributes
-from app.formats.tables.cells import Heading, heading_of
+from app.formats.tables.cells import Heading, Row, heading_of
+from app.formats.tables.limits import table_lines
 from app.formats.tables.numbers import Numbers
-from app.formats.tables.table import Row, Table, table_lines, table_of
+from app.formats.tables.table import Table, table_of
 
 # Unlike CSV, ARFF has two kinds of quote, escapes with a backslash, and parts cells by spaces too.
 _TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%.*|[{}]|[^\s,{}%]+""")
@@ -37,7 +39,7 @@ def is_arff(table: Table) -> bool:
 
 def read_arff(path: Path, progress: Progress) -> Dataset:
     gauge = Gauge(progress)
-    with table_lines(path, gauge) as lines:
+    with closing(table_lines(path, gauge)) as lines:
         numbered = enumerate(lines, 1)
         attributes = _attributes(path.name, numbered)
         table = table_of(path, "ARFF", _rows(path.name, numbered, attributes), gauge)

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 
 from app.formats.dataset import Dataset
 from app.formats.tables.body import Convert, read_body
-from app.formats.tables.cells import Heading, heading_of
+from app.formats.tables.cells import Heading, Row, heading_of
 from app.formats.tables.expression import expression_dataset
 from app.formats.tables.samples import numbered, samples_of
-from app.formats.tables.table import Row, Table
+from app.formats.tables.table import Table
 
 
 def read_attributes(

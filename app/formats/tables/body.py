@@ -15,10 +15,11 @@ from app.formats.dataset import some_of
 from app.formats.formulas import unguard
 from app.formats.memory import check_memory
 from app.formats.reading import ReadOptions
-from app.formats.tables.cells import Holds, holds
+from app.formats.tables.cells import Holds, Row, holds, trimmed
+from app.formats.tables.limits import check_cells
 from app.formats.tables.numbers import BadCell, Numbers
 from app.formats.tables.runs import Run
-from app.formats.tables.table import Row, Table, check_cells, trimmed
+from app.formats.tables.table import Table
 
 Block = NDArray[Any]
 Convert = Callable[[list[str]], Block]

@@ -6,11 +6,12 @@ from collections.abc import Iterable
 import numpy as np
 
 from app.formats.genotypes.encoding import IUPAC, UNCALLED, allele_order
+from app.formats.missing import NO_VALUE
 from app.formats.tables.body import Block
-from app.formats.tables.cells import CALL, MISSING
+from app.formats.tables.cells import CALL
 from app.formats.tables.numbers import BadCell
 
-NO_CALL = MISSING | {"0", "-9"}
+NO_CALL = NO_VALUE | {"0", "-9"}
 DASH = "-"  # A deletion, or an allele that was not called.
 FEWEST_HOMOZYGOTES = 0.15
 

@@ -1,16 +1,13 @@
-"""What a single cell holds, and what a heading says of its column."""
+"""Rows of cells, what a cell holds, and what a heading says of its column."""
 
 import re
 from enum import Enum, auto
 from functools import lru_cache
 
-_WORDS = ("na", "n/a", "#n/a", "n.a.", "<na>", "nan", "null", "none", "nd", "n.d.", "missing")
-_FAILURES = ("nocall", "no call", "failed")
-_ERRORS = ("#DIV/0!", "#NUM!", "#VALUE!", "#REF!", "#NAME?", "#NULL!", "Undetermined")
-MISSING = frozenset(
-    {"", "-", "--", "---", "–", "—", "?", ".", "NaN", "NoCall", *_ERRORS}
-    | {spell(word) for word in _WORDS + _FAILURES for spell in (str.lower, str.upper, str.title)}
-)
+from app.formats.missing import NO_VALUE
+
+# A line's number in the file, and its cells.
+Row = tuple[int, list[str]]
 
 _NUMBER = re.compile(
     r"'?[-+−]?((\d[\d.,]*|\d{1,3}([ '\xa0\u202f]\d{3})+([.,]\d+)?|[.,]\d+)"
@@ -34,7 +31,7 @@ class Holds(Enum):
 @lru_cache(4096)
 def holds(cell: str) -> Holds:
     cell = cell.strip()
-    if cell in MISSING:
+    if cell in NO_VALUE:
         return Holds.NOTHING
     if _NUMBER.fullmatch(cell) or _IN_PLACE_OF_A_NUMBER.fullmatch(cell):
         return Holds.NUMBER
@@ -97,6 +94,14 @@ _HEADINGS = re.compile("|".join(f"(?P<{kind.name}>{kind.value})" for kind in Hea
 def heading_of(name: str) -> Heading | None:
     match = _HEADINGS.fullmatch(re.sub(r"[\W_]+", "", name.casefold()))
     return Heading[match.lastgroup] if match and match.lastgroup else None
+
+
+def trimmed(cells: list[str]) -> list[str]:
+    """Without the empty cells with which spreadsheets pad a row."""
+    end = len(cells)
+    while end and not cells[end - 1].strip():
+        end -= 1
+    return cells[:end]
 
 
 def shape_of(name: str) -> str:

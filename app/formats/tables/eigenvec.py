@@ -2,11 +2,12 @@
 
 from app.formats.dataset import Dataset
 from app.formats.reading import ReadOptions
-from app.formats.streams import plain_name
+from app.formats.streams import suffix_of
 from app.formats.tables.body import numbers, read_body
+from app.formats.tables.cells import trimmed
 from app.formats.tables.expression import expression_dataset
 from app.formats.tables.samples import numbered, samples_of
-from app.formats.tables.table import Table, trimmed
+from app.formats.tables.table import Table
 
 _ID_HEADINGS = ("FID", "IID", "SID")
 
@@ -16,7 +17,7 @@ def is_evec(table: Table) -> bool:
 
 
 def is_eigenvec(table: Table) -> bool:
-    return plain_name(table.path).lower().endswith(".eigenvec")
+    return suffix_of(table.path) == ".eigenvec"
 
 
 def read_evec(table: Table, options: ReadOptions) -> Dataset:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 
@@ -11,9 +10,11 @@ from algorithms.errors import InputError
 from app.formats.dataset import ExpressionDataset, repeated, some_of
 from app.formats.genotypes.samples import Samples
 from app.formats.memory import check_memory
-from app.formats.streams import plain_name
+from app.formats.missing import NO_VALUE
+from app.formats.streams import stem_of
 from app.formats.tables.body import Body, as_floats
-from app.formats.tables.cells import MISSING, Heading, heading_of
+from app.formats.tables.cells import Heading, heading_of
+from app.formats.tables.samples import summary
 from app.formats.tables.table import Table
 
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
@@ -65,7 +66,7 @@ def expression_dataset(
         )
     what = "axes" if coordinates else "genes"
     return ExpressionDataset(
-        name=stem(table.path),
+        name=stem_of(table.path),
         sample_ids=samples.ids,
         feature_ids=genes,
         values=values,
@@ -82,14 +83,4 @@ def descriptions(names: Sequence[str], body: Body) -> list[str]:
     """Each gene's symbol, or else its title."""
     columns = {heading_of(names[place]): cells for place, cells in body.texts.items()}
     cells = columns.get(Heading.SYMBOL) or columns.get(Heading.TITLE) or ()
-    return ["" if cell in MISSING else cell for cell in cells]
-
-
-def summary(table: Table, form: str, samples: Samples, features: str, in_rows: bool) -> str:
-    sides = ("rows", "columns") if in_rows else ("columns", "rows")
-    count = f"{len(samples.ids):,} sample{'s' * (len(samples.ids) > 1)}"
-    return f"Read {table.path.name} as {form}: {count} in {sides[0]}, {features} in {sides[1]}."
-
-
-def stem(path: Path) -> str:
-    return Path(plain_name(path)).stem
+    return ["" if cell in NO_VALUE else cell for cell in cells]

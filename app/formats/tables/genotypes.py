@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from algorithms.arrays import Floats
 from algorithms.errors import InputError
 from algorithms.work import spans
 from app.formats.dataset import GenotypeDataset
@@ -17,16 +16,15 @@ from app.formats.genotypes.encoding import (
     loci_at_once,
 )
 from app.formats.genotypes.samples import Samples
+from app.formats.streams import stem_of
 from app.formats.tables.body import Block, Body, as_floats
 from app.formats.tables.calls import DASH, Calls
 from app.formats.tables.cells import Heading, heading_of
-from app.formats.tables.expression import stem, summary
 from app.formats.tables.kind import CENTRED, gap_mark, whole_values
+from app.formats.tables.samples import summary
 from app.formats.tables.table import Table
 
 _POSITION = ("pos", "position", "bp")
-_FEWEST_TO_COMPARE = 6
-_CLEAR, _LIKELY = 4, 2.5
 
 
 def genotype_dataset(
@@ -46,7 +44,7 @@ def genotype_dataset(
             builder.add(loci[span], encode_calls(block, [names] * len(block)))
         if deletions:
             notes.append(f'Markers at which "-" is taken as a deletion: {deletions:,}.')
-        return builder.finish(stem(table.path), [table.path], notes)
+        return builder.finish(stem_of(table.path), [table.path], notes)
 
     values = whole_values(body)
     is_centred = values is not None and -1 in values and values <= CENTRED
@@ -62,7 +60,7 @@ def genotype_dataset(
                 f"{loci.ids[span.start + locus]}, but a genotype counts from 0 to 2 alleles."
             )
         builder.add(loci[span], encode_dosages(dosages))
-    return builder.finish(stem(table.path), [table.path], notes)
+    return builder.finish(stem_of(table.path), [table.path], notes)
 
 
 def loci_in_rows(ids: Sequence[str], names: Sequence[str], body: Body) -> Loci:
@@ -74,59 +72,6 @@ def loci_in_rows(ids: Sequence[str], names: Sequence[str], body: Body) -> Loci:
         elif names[place].lower() in _POSITION:
             positions = np.array([int(c) if c.isdecimal() and len(c) < 16 else 0 for c in cells])
     return Loci(ids, chromosomes, positions)
-
-
-def alleles_show_rows(body: Body, calls: Calls) -> bool | None:
-    """Whether the rows are samples: a SNP has two of the four bases, and a sample has them all."""
-    names, pairs = calls.alleles()
-    names = [name for name in names if name != DASH]
-    if not set(names) <= set("ACGT"):
-        return None
-    corner = pairs[_corner(body)]
-    has = np.array([(corner == allele).any(axis=2) for allele in range(len(names))])
-    if len(names) < 3:
-        return None
-    in_columns, in_rows = ((has.any(axis=axis).sum(axis=0) > 2).mean() for axis in (1, 2))
-    return bool(in_rows > in_columns) if abs(in_rows - in_columns) > 0.5 else None
-
-
-def frequencies_show_rows(body: Body, calls: Calls | None) -> bool | None:
-    """Whether the rows are samples: markers differ in their mean count far more than samples do."""
-    if calls is None:
-        counts = as_floats(_corner(body))
-        counts = np.where(is_dosage(counts), counts, np.nan)
-    else:
-        names, pairs = calls.alleles()
-        if len(names) != 2:
-            return None
-        counts = np.where((pairs < 0).any(axis=1), np.nan, pairs.sum(axis=1))[_corner(body)]
-    # A line that is all one value, such as the reference's, would outweigh the rest.
-    varies = [np.fmax.reduce(counts, axis) > np.fmin.reduce(counts, axis) for axis in (1, 0)]
-    counts = counts[np.ix_(*varies)]
-    if min(counts.shape) < _FEWEST_TO_COMPARE:
-        return None
-    counts = np.nan_to_num(counts - np.nanmean(counts))
-    by_row, by_column = counts.mean(axis=1), counts.mean(axis=0)
-    noise = (counts - by_row[:, None] - by_column).var() * counts.size
-    noise /= (len(by_row) - 1) * (len(by_column) - 1)
-
-    def spread(means: Floats) -> tuple[float, float]:
-        """Their variance beyond chance, and the standard error of that under chance."""
-        chance = noise * len(means) / counts.size
-        return means.var(ddof=1) - chance, chance * np.sqrt(2 / (len(means) - 1))
-
-    (of_rows, row_error), (of_columns, column_error) = spread(by_row), spread(by_column)
-    # Markers mostly outnumber samples, so a side that is far longer needs less proof.
-    height, width = body.n_rows, body.blocks[0].shape[1]
-    if of_columns > (_LIKELY if width > 2 * height else _CLEAR) * max(of_rows, column_error):
-        return True
-    if of_rows > (_LIKELY if height > 2 * width else _CLEAR) * max(of_columns, row_error):
-        return False
-    return None
-
-
-def _corner(body: Body) -> Block:
-    return np.concatenate([block[:200, :200] for block in body.blocks[:200]])[:200]
 
 
 def _keep_deletions(block: Block, dash: int) -> int:

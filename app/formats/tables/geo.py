@@ -7,9 +7,10 @@ from algorithms.errors import InputError
 from app.formats.dataset import Dataset
 from app.formats.reading import ReadOptions
 from app.formats.tables.body import Body, numbers, read_body, tidy
+from app.formats.tables.cells import Row, trimmed
 from app.formats.tables.expression import descriptions, expression_dataset
 from app.formats.tables.samples import samples_of
-from app.formats.tables.table import Row, Table, trimmed
+from app.formats.tables.table import Table
 
 _KEPT = re.compile(r"!sample_(title|source_name_ch\d|characteristics_ch\d)")
 

@@ -8,8 +8,18 @@ from itertools import pairwise
 
 from app.formats.reading import Ambiguous
 from app.formats.tables.body import NoValues, is_remark, tidy
-from app.formats.tables.cells import IDS, PARTNERS, Heading, Holds, heading_of, holds, shape_of
-from app.formats.tables.table import Row, Table, trimmed
+from app.formats.tables.cells import (
+    IDS,
+    PARTNERS,
+    Heading,
+    Holds,
+    Row,
+    heading_of,
+    holds,
+    shape_of,
+    trimmed,
+)
+from app.formats.tables.table import Table
 
 _COLUMNS_LOOKED_AT = 300
 _NUMBERED = re.compile(r"#? ?\[\d+\]")  # bcftools query heads a column "[5]NA0017:GT".

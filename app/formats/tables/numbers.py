@@ -9,11 +9,12 @@ from typing import Self
 import numpy as np
 
 from algorithms.arrays import Floats
+from app.formats.missing import NO_VALUE
 from app.formats.reading import Ambiguous
-from app.formats.tables.cells import MISSING, Holds, holds
+from app.formats.tables.cells import Holds, holds
 from app.formats.tables.table import Table
 
-_AS_NAN = dict.fromkeys(MISSING, "nan")
+_AS_NAN = dict.fromkeys(NO_VALUE, "nan")
 _GROUPED = {
     mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+(\{other}\d+)?")
     for mark, other in (",.", ".,")

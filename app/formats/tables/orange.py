@@ -8,8 +8,8 @@ from app.formats.dataset import Dataset
 from app.formats.reading import ReadOptions
 from app.formats.tables.attributes import read_attributes
 from app.formats.tables.body import numbers, tidy
-from app.formats.tables.cells import Holds, holds
-from app.formats.tables.table import Table, trimmed
+from app.formats.tables.cells import Holds, holds, trimmed
+from app.formats.tables.table import Table
 
 _NUMERIC, _STRING = {"c", "continuous", "numeric"}, {"s", "string", "text"}
 _TYPES = _NUMERIC | _STRING | {"d", "discrete", "categorical", "t", "time", ""}

@@ -11,23 +11,20 @@ from app.formats.dataset import Dataset, Kind, some_of
 from app.formats.genotypes.builder import Loci
 from app.formats.genotypes.samples import Samples
 from app.formats.reading import ReadOptions
+from app.formats.streams import stem_of
 from app.formats.tables.body import Body, as_floats, is_remark, numbers, read_body
 from app.formats.tables.calls import Calls, digits_of_an_allele
-from app.formats.tables.cells import Heading, Holds, heading_of, holds
+from app.formats.tables.cells import Heading, Holds, Row, heading_of, holds
 from app.formats.tables.columns import id_column, value_columns
-from app.formats.tables.expression import descriptions, expression_dataset, stem
-from app.formats.tables.genotypes import (
-    alleles_show_rows,
-    frequencies_show_rows,
-    genotype_dataset,
-    loci_in_rows,
-)
+from app.formats.tables.expression import descriptions, expression_dataset
+from app.formats.tables.genotype_clues import alleles_show_rows, frequencies_show_rows
+from app.formats.tables.genotypes import genotype_dataset, loci_in_rows
 from app.formats.tables.header import Header, find_header
 from app.formats.tables.kind import kind_of
 from app.formats.tables.orientation import Sides, are_axes, samples_in_rows
 from app.formats.tables.paired import are_alleles, in_pairs, names_of_pairs
 from app.formats.tables.samples import numbered, samples_of
-from app.formats.tables.table import Row, Table
+from app.formats.tables.table import Table
 
 _MOST_IN_LONG_FORM = 3
 _CELLS_OF_A_ROW = 200
@@ -93,7 +90,7 @@ def read_plain(table: Table, options: ReadOptions) -> Dataset:
     else:
         row_ids = body.texts.pop(id_place)
     if not any(names) and len(values) == 1 and not in_rows:
-        column_ids = [stem(table.path)]
+        column_ids = [stem_of(table.path)]
     elif not any(names):
         column_ids = numbered(column_word, len(values))
         body.notes.append(f"There is no header, so columns are {column_word}1, {column_word}2, ...")

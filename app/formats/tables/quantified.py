@@ -4,10 +4,12 @@ import re
 
 from app.formats.dataset import Dataset
 from app.formats.reading import ReadOptions
+from app.formats.streams import stem_of
 from app.formats.tables.body import numbers, read_body
-from app.formats.tables.expression import expression_dataset, stem
+from app.formats.tables.cells import trimmed
+from app.formats.tables.expression import expression_dataset
 from app.formats.tables.samples import samples_of
-from app.formats.tables.table import Table, trimmed
+from app.formats.tables.table import Table
 
 # The heading of each program's counts.
 _PROGRAMS = {"NumReads": "salmon", "est_counts": "kallisto", "expected_count": "RSEM"}
@@ -34,6 +36,6 @@ def read_quantified(table: Table, options: ReadOptions) -> Dataset:
     body = read_body(table, rows, names, [place], [0], numbers(table, [place], options))
     body.notes.append(f'The values are the counts in the column "{names[place]}".')
     # These programs give every file one name, in a folder named after the sample.
-    name = _ENDING.sub("", stem(table.path)) or table.path.resolve().parent.name
+    name = _ENDING.sub("", stem_of(table.path)) or table.path.resolve().parent.name
     samples = samples_of(table.path.name, [name])
     return expression_dataset(table, f"{program}'s counts", body, samples, body.texts[0])

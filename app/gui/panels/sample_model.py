@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 
 from algorithms.arrays import Bools
 from app.formats.dataset import Column, Kind
-from app.formats.text import natural_order
+from app.formats.sorting import natural_order
 from app.gui.controller import Controller
 from app.gui.theme import Theme
 from app.study.labels import decode
