@@ -8,7 +8,8 @@ import numpy as np
 
 from algorithms.arrays import Floats
 from algorithms.classify.nearest_mean import NearestMean
-from algorithms.membership import Target, class_averager, is_known
+from algorithms.compiled import compiled
+from algorithms.membership import Target, class_averager
 
 _ENOUGH = 0.5  # The share of each contrast that the axes must hold.
 _TAIL_WEIGHT = 0.2  # The axes after the leading ones are mostly noise, so they count for less.
@@ -52,13 +53,25 @@ def _on_all_scores(
     member's similarity to itself, so a mean's squared length is taken from other pairs alone.
     """
     averager = class_averager(y)
-    known = np.flatnonzero(is_known(y))
-    to_means = averager[:, known] @ kernel[known]
+    to_means = _mean_rows(averager, kernel)
     among_means = to_means @ averager.T
     if new_rows is not None:
         to_means = np.hstack([to_means, averager @ new_rows.T])
     norms = np.array([_squared_length(kernel, axes, weights) for weights in averager])
     return norms - 2 * to_means.T, norms[:, None] + norms - 2 * among_means
+
+
+@compiled
+def _mean_rows(averager: Floats, kernel: Floats) -> Floats:
+    """averager @ kernel, reading only the known samples' rows, and copying none."""
+    means = np.zeros(averager.shape)
+    for row in range(len(kernel)):
+        for label in range(len(averager)):
+            weight = averager[label, row]
+            if weight:
+                for column in range(len(kernel)):
+                    means[label, column] += weight * kernel[row, column]
+    return means
 
 
 def _squared_length(kernel: Floats, axes: Floats, weights: Floats) -> float:

@@ -9,7 +9,7 @@ from algorithms.krylov import GraphMatrix
 
 
 class Edges(NamedTuple):
-    """Each edge is listed in both directions."""
+    """Each edge is listed in both directions, and `rows` never fall."""
 
     rows: Ints
     columns: Ints
@@ -41,7 +41,8 @@ def laplacian(
     if dense is not None:
         degree += dense.sum(axis=1)
     full = np.zeros((0, 0)) if dense is None else dense
-    return GraphMatrix(degree, rows, columns, weights, full, factors, scales)
+    starts = np.searchsorted(rows, np.arange(n + 1))
+    return GraphMatrix(degree, starts, columns.astype(np.uint32), weights, full, factors, scales)
 
 
 def dense_laplacian(weights: Floats) -> Floats:
@@ -54,14 +55,13 @@ def neighbour_pairs(nearest: Ints, weights: Floats) -> tuple[Ints, Ints]:
     Those fill a known sample's list first, and are joined by their classes' cliques.
     """
     n, count = nearest.shape
-    known = np.flatnonzero(weights.any(axis=1))
-    classes = (weights[known] > 0).astype(np.float32)
-    classmates = classes @ classes.T > 0
-    place = np.full(n, -1)
-    place[known] = np.arange(len(known))
-    listed = place[nearest[known]]
-    other = (listed < 0) | ~np.take_along_axis(classmates, listed, axis=1)
-    room = count - (classmates.sum(axis=1, keepdims=True) - 1)
+    member = weights > 0
+    known = np.flatnonzero(member.any(axis=1))
+    classes = member[known].astype(np.float32)
+    other = ~(member[known, None] & member[nearest[known]]).any(axis=2)
+    classmates, mixed = classes @ classes.sum(axis=0), classes.sum(axis=1) > 1
+    classmates[mixed] = (classes[mixed] @ classes.T > 0).sum(axis=1)
+    room = count - (classmates[:, None] - 1)
     joined = np.ones(nearest.shape, bool)
     joined[known] = other & (other.cumsum(axis=1) <= room)
 

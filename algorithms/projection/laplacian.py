@@ -53,6 +53,7 @@ class LaplacianLDA(ScoreProjection):
             cliques=weights,
             strengths=-2 * shrink * self.known_weight,
         )
-        _, directions = leading_directions(space.scores, graph, self.n_components, progress)
-        self._take(space.scores, directions)
+        scores = space.scores(progress)
+        _, directions, axes = leading_directions(scores, graph, self.n_components, progress)
+        self._take(scores, directions, axes)
         return self

@@ -1,6 +1,5 @@
 """Semi-supervised local Fisher discriminant analysis (SELF) of Sugiyama and others."""
 
-from collections.abc import Callable
 from typing import Self
 
 import numpy as np
@@ -11,10 +10,10 @@ from algorithms.projection.graphs import Edges, dense_laplacian, laplacian
 from algorithms.projection.on_scores import STAGE, ScoreProjection, leading_directions
 from algorithms.projection.scores import Scores
 from algorithms.projection.space import KernelSpace
-from algorithms.work import Progress, silent, spans
+from algorithms.work import Progress, map_blocks, silent
 
 _SCALING_NEIGHBOUR = 7
-_BLOCK = 256
+_JITTER = 1e-13  # A Laplacian is singular. This gives it a Cholesky factor.
 
 
 class SELF(ScoreProjection):
@@ -30,29 +29,41 @@ class SELF(ScoreProjection):
 
     def fit(self, space: KernelSpace, y: Target, progress: Progress = silent) -> Self:
         progress(STAGE, None)
-        scores, known, b = space.scores, is_known(y), self.blend
+        scores, known, b = space.scores(progress), is_known(y), self.blend
         weights = as_weights(y)[np.ix_(known, known_classes(y))]
         affinity = _affinity(space.kernel, known)
         same = weights @ weights.T
         within = affinity * (weights / weights.sum(axis=0) @ weights.T)
-        between = (affinity * same + 1 - same) / max(len(same), 1) - within
-        members = np.flatnonzero(known)
-        pairs = np.repeat(members, len(members)), np.tile(members, len(members))
+        # Every known pair has the weight 1 / their number, which is then put right for classmates.
+        members, even, pairs = np.flatnonzero(known), 1 / max(len(same), 1), same.nonzero()
+        between = (affinity[pairs] - 1) * same[pairs] * even - within[pairs]
         graph = laplacian(
-            len(y), uniform=b / len(y), edges=Edges(*pairs, (1 - b) * between.ravel())
+            len(y),
+            uniform=b / len(y),
+            edges=Edges(members[pairs[0]], members[pairs[1]], (1 - b) * between),
+            cliques=known[:, None].astype(np.float64),
+            strengths=(1 - b) * even,
         )
 
         # On scores that are whitened by the right-hand side, the problem is an ordinary one.
         scale = scores.to_unit_variance
-        whiten = _whitener(scale * scores.rows(known), (1 - b) * within, b)
-        whitened = np.empty_like(scores.matrix)
-        for block in spans(len(y), _BLOCK):
-            progress(STAGE, None)
-            whitened[block] = scale * whiten(scores.rows(block).T).T
-        values, directions = leading_directions(
-            Scores(whitened, np.full(len(y), scores.rank)), graph, self.n_components, progress
-        )
-        self._take(scores, scale * whiten(directions) * np.sqrt(np.maximum(values, 0)))
+        points = scale * scores.rows(members)
+        images = scores.times(points.T, progress, STAGE)
+        core = _whitener(scale * images[members], (1 - b) / b * within, progress)
+        moved = (images[scores.order] @ core).T
+        whitened = Scores(scores.rank, scores.order)
+
+        def whiten(index: int) -> None:
+            columns, rows, entries = scores.panels[index]
+            panel = points[:, columns].T @ moved
+            panel[:, rows] += entries
+            whitened.panels[index].entries[:] = panel
+
+        map_blocks(whiten, range(len(scores.panels)), progress, STAGE)
+        values, directions, axes = leading_directions(whitened, graph, self.n_components, progress)
+        directions = directions + points.T @ (core @ (points @ directions))
+        lengths = scale**2 / b * np.sqrt(np.maximum(values, 0))
+        self._take(scores, directions * lengths, axes * lengths)
         return self
 
 
@@ -65,10 +76,15 @@ def _affinity(kernel: Floats, known: Bools) -> Floats:
     return np.asarray(np.exp(-distances[:, known] / np.outer(reach, reach)))
 
 
-def _whitener(points: Floats, edges: Floats, ridge: float) -> Callable[[Floats], Floats]:
-    """The product with (P'LP + ridge I) ** -0.5. P'LP has low rank, so only its span is solved."""
-    strengths, modes = np.linalg.eigh(dense_laplacian(edges))
-    root = (modes * np.sqrt(np.maximum(strengths, 0))).T @ points
-    _, singular, span = np.linalg.svd(root, full_matrices=False)
-    change = ((singular**2 + ridge) ** -0.5 - ridge**-0.5)[:, None]
-    return lambda directions: directions * ridge**-0.5 + span.T @ (change * (span @ directions))
+def _whitener(products: Floats, edges: Floats, progress: Progress) -> Floats:
+    """M for which T = I + P'MP has TT' = (I + P'LP) ** -1, given PP' and the graph of L.
+
+    This is Andrews's square root, which needs only factors as large as P has rows.
+    """
+    identity, graph = np.eye(len(edges)), dense_laplacian(edges)
+    progress(STAGE, None)
+    root = np.linalg.cholesky(graph + _JITTER * (1 + graph.max(initial=0)) * identity)
+    progress(STAGE, None)
+    lower = np.linalg.cholesky(identity + root.T @ products @ root)
+    progress(STAGE, None)
+    return np.asarray(-root @ np.linalg.solve((lower + identity) @ lower.T, root.T))

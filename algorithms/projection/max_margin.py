@@ -33,7 +33,8 @@ class MaximumMargin(ScoreProjection):
         within = weights / weights.sum(axis=0) @ weights.T
 
         # Off the known samples' span the criterion is zero, and any direction would do.
-        points = space.scores.rows(known)
+        scores = space.scores(progress)
+        points = scores.rows(np.flatnonzero(known))
         points -= points.mean(axis=0)
         variances, vectors = np.linalg.eigh(points @ points.T)
         real = variances > _NEGLIGIBLE * max(variances[-1], space.kernel.trace() / len(y))
@@ -44,5 +45,6 @@ class MaximumMargin(ScoreProjection):
         graph = dense_laplacian(1 / len(within) - 2 * within)
         progress(STAGE, None)
         best = np.linalg.eigh(in_span.T @ graph @ in_span)[1][:, ::-1][:, : self.n_components]
-        self._take(space.scores, points.T @ (vectors[:, real] / lengths @ best))
+        directions = points.T @ (vectors[:, real] / lengths @ best)
+        self._take(scores, directions, scores.times(directions))
         return self

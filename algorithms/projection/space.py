@@ -1,14 +1,13 @@
 """Everything about a kernel that no label can change, computed once and shared by all fits."""
 
-from functools import cached_property
-
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
+from algorithms.projection.factoring import all_scores
 from algorithms.projection.group_count import EIGENVALUES_USED, estimate_groups
 from algorithms.projection.kernel_pca import KernelPCA
 from algorithms.projection.placement import MOST_AXES, Structure
-from algorithms.projection.scores import Scores, all_scores
+from algorithms.projection.scores import Scores
 from algorithms.work import Progress, silent
 
 # Axes are found in tens, so that adding a class rarely needs a new decomposition.
@@ -20,14 +19,16 @@ class KernelSpace:
 
     def __init__(self, kernel: Floats) -> None:
         self.kernel = kernel
+        self._scores: Scores | None = None
         self._principal: dict[int, KernelPCA] = {}
         self._structure: Structure | None = None
         self._neighbours: dict[tuple[int, int], Ints] = {}
         self._similarity: tuple[tuple[str, int], Floats] | None = None
 
-    @cached_property
-    def scores(self) -> Scores:
-        return all_scores(self.kernel)
+    def scores(self, progress: Progress = silent) -> Scores:
+        if self._scores is None:
+            self._scores = all_scores(self.kernel, progress)
+        return self._scores
 
     def principal(self, count: int, progress: Progress = silent) -> KernelPCA:
         """A fitted kernel PCA with at least `count` axes, if the data has that many."""

@@ -41,8 +41,9 @@ class SSDR(ScoreProjection):
             cliques=np.hstack([known, weights]),
             strengths=np.array([part] + [-part - join] * weights.shape[1]),
         )
-        _, directions = leading_directions(space.scores, graph, self.n_components, progress)
-        self._take(space.scores, directions * space.scores.to_unit_variance)
+        scores = space.scores(progress)
+        _, directions, axes = leading_directions(scores, graph, self.n_components, progress)
+        self._take(scores, directions * scores.to_unit_variance, axes * scores.to_unit_variance)
         return self
 
 
