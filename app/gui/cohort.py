@@ -6,7 +6,7 @@ from algorithms.work import Progress
 from app.formats.dataset import Dataset
 from app.formats.reading import AS_FOUND, ReadOptions
 from app.gui.controller import Controller, Place
-from app.gui.files import FileActions
+from app.gui.reader import Reader
 from app.gui.tasks import Tasks
 from app.study.analysis import Analysis, analysis_of
 from app.study.cohort import joined, read_cohort, with_cohort
@@ -15,7 +15,7 @@ from app.study.file.snapshot import Results
 _SET_ASIDE = "Earlier comparisons and rankings are set aside, and not saved. Undo brings them back."
 
 
-def add_cohort(controller: Controller, files: FileActions, tasks: Tasks, path: Path) -> None:
+def add_cohort(controller: Controller, reader: Reader, tasks: Tasks, path: Path) -> None:
     first = controller.study.dataset
 
     def read(options: ReadOptions, progress: Progress) -> tuple[Dataset, Analysis]:
@@ -31,4 +31,4 @@ def add_cohort(controller: Controller, files: FileActions, tasks: Tasks, path: P
             controller.edit_data("Add a data set", study, analysis)
             controller.say(Place.DATASET, " ".join([*both.notes, *[_SET_ASIDE] * had_results]))
 
-    files.read_asking("open", Place.DATASET, read, [path], AS_FOUND, take)
+    reader.read(read, [path], AS_FOUND, take)

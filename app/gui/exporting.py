@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from algorithms.work import Progress
 from app.formats.dataset import ExpressionDataset, Kind
 from app.gui.controller import Controller
-from app.gui.tasks import Tasks
+from app.gui.tasks import Task, Tasks
 from app.study import exports, tables
 from app.study.choices import AUTO
 from app.study.expression import tables as for_expression
@@ -33,6 +33,7 @@ class Export:
     writer: Callable[[], Writer | None]
     kind: Kind | None = None
     key: str = ""
+    tasks: tuple[Task[Any], ...] = ()  # Those that it is written from, which can be out of date.
 
 
 def exports_for(controller: Controller, tasks: Tasks) -> list[Export]:
@@ -71,6 +72,7 @@ def exports_for(controller: Controller, tasks: Tasks) -> list[Export]:
     of_evaluation = partial(of, lambda: tasks.evaluation.result)
     of_curves = partial(of, lambda: tasks.curves.result)
     genotypes, expression = Kind.GENOTYPES, Kind.EXPRESSION
+    compared, swept = (tasks.comparison, tasks.evaluation), (tasks.curves,)
     # fmt: off
     return [
         Export("Calls", "Each sample's call", by_sample(exports.export_calls), key="Ctrl+E"),
@@ -90,18 +92,18 @@ def exports_for(controller: Controller, tasks: Tasks) -> list[Export]:
                of(lambda: next(iter(scorings()), None), tables.confusion_table)),
         Export("Comparison", "Each route's error over the trials",
                either(of_comparison(for_genotypes.summary_table),
-                      of_evaluation(for_expression.summary_table))),
+                      of_evaluation(for_expression.summary_table)), tasks=compared),
         Export("Trials", "The error in every trial",
                either(of_comparison(for_genotypes.trials_table),
-                      of_evaluation(for_expression.trials_table))),
+                      of_evaluation(for_expression.trials_table)), tasks=compared),
         Export("Confusion by route", "Each compared route's confusion table",
-               of_evaluation(for_expression.confusions_table), expression),
+               of_evaluation(for_expression.confusions_table), expression, tasks=compared),
         Export("Times by route", "Each compared route's time",
-               of_evaluation(for_expression.times_table), expression),
+               of_evaluation(for_expression.times_table), expression, tasks=compared),
         Export("Curves", "Training and test error at each value",
-               of_curves(for_expression.summary_table), expression),
+               of_curves(for_expression.summary_table), expression, tasks=swept),
         Export("Times along curves", "The time at each value",
-               of_curves(for_expression.times_table), expression),
+               of_curves(for_expression.times_table), expression, tasks=swept),
         Export("Sample quality", "Each sample's role, call rate and heterozygosity",
                check("samples"), genotypes),
         Export("Filter counts", "What each filter takes, and what it leaves", check("steps"),

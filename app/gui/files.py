@@ -1,51 +1,38 @@
-"""Opening data and importing sheets, with the questions that they raise. None of it blocks."""
+"""The commands that open files: what each file is, and where it goes. None of them blocks."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMainWindow
 
-from algorithms.errors import InputError
 from algorithms.work import Progress
 from app.formats.dataset import Kind, some_of
 from app.formats.dropped import sort_dropped
 from app.formats.genotype_readers import GENOTYPE_SUFFIXES
-from app.formats.preview import Corner, corner, corners
+from app.formats.preview import Corner, corners
 from app.formats.provenance import anchored
 from app.formats.reading import AS_FOUND, ReadOptions
 from app.formats.replacing import STUDY_SUFFIX, is_study
-from app.formats.sheet import Sheet, read_sheet
-from app.formats.sheet_layout import NamesFeatures
 from app.formats.tables.formats import TABLE_SUFFIXES, is_plain_table
 from app.formats.workbook import WORKBOOK_SUFFIXES
 from app.gui.controller import Controller, Place
 from app.gui.dialogs import FileDialogs
 from app.gui.import_preview import (
-    LABEL_COLUMN,
     Answers,
-    Choice,
-    ImportPreview,
     all_choices,
     answered,
 )
-from app.gui.jobs import Job
+from app.gui.reader import Reader
 from app.gui.recent import remember
 from app.gui.saving import STUDIES, Saving
-from app.study.opening import Question, Reading, open_study, own_classes, read_or_ask
+from app.gui.sheets import Sheets
+from app.study.analysis import Analysis
+from app.study.opening import open_study, own_classes
 from app.study.study import Study
-
-if TYPE_CHECKING:
-    from app.study.analysis import Analysis
-
-Value = TypeVar("Value")
-
 
 _DATA = {
     "Tables and expression": [*TABLE_SUFFIXES, ".gz"],
@@ -63,8 +50,9 @@ class FileActions(QObject):
         self, window: QMainWindow, controller: Controller, dialogs: FileDialogs, saving: Saving
     ) -> None:
         super().__init__(window)
-        self._window, self._controller = window, controller
-        self._dialogs, self._saving = dialogs, saving
+        self._controller, self._dialogs, self._saving = controller, dialogs, saving
+        self.reader = Reader(window, controller, "open", Place.DATASET)
+        self._sheets = Sheets(window, controller)
         self._last_tried: tuple[Sequence[Path], ReadOptions] | None = None
 
     def forget_table(self) -> None:
@@ -86,7 +74,7 @@ class FileActions(QObject):
     def ask_reading(self) -> None:
         """Preview the table that was last opened, or refused, and read it with other choices."""
         if self._last_tried is None:
-            self._complaint(Place.DATASET)("Open a table first.")
+            self.reader.complain("Open a table first.")
             return
         paths, options = self._last_tried
 
@@ -103,12 +91,12 @@ class FileActions(QObject):
             question = f"How should {paths[0].name} be read?"
             if self._open_table():
                 question += f" As found: {self._controller.study.dataset.notes[0]}"
-            ImportPreview(self._window, question, shown, choices, reopen).open()
+            self.reader.ask(question, shown, choices, reopen)
 
         def reopen(answers: Answers) -> None:
             self.open_data(paths, options.labels, None, answered(options, answers))
 
-        self._controller.jobs.submit("open", Job(look, show, self._complaint(Place.DATASET)))
+        self.reader.run(look, show)
 
     def open_dropped(
         self,
@@ -132,13 +120,13 @@ class FileActions(QObject):
             data, sheets = parts
             if len(sheets) > 1:
                 names = some_of([sheet.name for sheet in sheets])
-                self._complaint(Place.DATASET)(f"Give one sample sheet at a time, not {names}.")
+                self.reader.complain(f"Give one sample sheet at a time, not {names}.")
             elif data:
                 self.open_data(data, sheets[0] if sheets else None, column, options)
             elif sheets:
                 self.import_sheet(sheets[0])
 
-        self._controller.jobs.submit("open", Job(sort, take, self._complaint(Place.DATASET)))
+        self.reader.run(sort, take)
 
     def open_data(
         self,
@@ -167,78 +155,21 @@ class FileActions(QObject):
             if sheet:
                 self.import_sheet(sheet, column, used)
             elif name := column or (paths and own_classes(study.dataset)):
-                self._take_labels(None, name)
+                self._sheets.take_labels(None, name)
 
         def take(opened: tuple[Study, Analysis], used: ReadOptions) -> None:
             self._saving.when_safe(partial(adopt, *opened, used))
 
-        self.read_asking("open", Place.DATASET, partial(open_study, source), paths, options, take)
+        self.reader.read(partial(open_study, source), paths, options, take)
 
     def import_sheet(
         self, path: Path, column: str | None = None, options: ReadOptions = AS_FOUND
     ) -> None:
-        dataset = self._controller.study.dataset
-        table = self._open_table()
-        may_turn = table and table[1].orientation is None and table[1].labels != path
-
-        def read(options: ReadOptions, progress: Progress) -> Sheet | None:
-            try:
-                return read_sheet(path, dataset, options, progress)
-            except NamesFeatures:
-                if may_turn:
-                    return None
-                raise
-
-        def take(sheet: Sheet | None, name: str | None) -> None:
-            if self._controller.study.dataset is not dataset:
-                return
-            if sheet is None:
-                if table:  # Read with the sheet, the table runs the way that its ids show.
-                    self.open_data(table[0], path, name, table[1])
-                return
-            if name or sheet.evident_column:
-                self._take_labels(sheet, name)
-                return
-            rows = zip(dataset.sample_ids, *sheet.columns.values(), strict=True)
-            shown = {path.name: corner(chain([("sample", *sheet.columns)], rows))}
-            choice = Choice(LABEL_COLUMN, {n: n for n in sheet.columns}, sheet.label_column)
-            ImportPreview(
-                self._window,
-                "Which column holds the labels?",
-                shown,
-                [choice],
-                lambda answers: take(sheet, answers[LABEL_COLUMN]),
-            ).open()
-
-        self.read_asking(
-            "sheet", Place.LABELING, read, [path], options, lambda sheet, _: take(sheet, column)
-        )
-
-    def read_asking(
-        self,
-        lane: str,
-        place: Place,
-        read: Reading[Value],
-        paths: Sequence[Path],
-        options: ReadOptions,
-        then: Callable[[Value, ReadOptions], object],
-    ) -> None:
-        """Run `read` as a job. Where `paths` are ambiguous, ask in a preview and run it again."""
-
-        def again(answers: Answers) -> None:
-            self.read_asking(lane, place, read, paths, answered(options, answers), then)
-
-        def take(outcome: Value | Question) -> None:
-            if not isinstance(outcome, Question):
-                then(outcome, options)
-                return
-            doubt, shown = outcome.doubt, outcome.corners
-            if options.worksheet in shown and not doubt.option.endswith("worksheet"):
-                shown = {options.worksheet: shown[options.worksheet]}
-            ImportPreview(self._window, doubt.cause, shown, [Choice.settling(doubt)], again).open()
-
-        work = partial(read_or_ask, read, paths, options)
-        self._controller.jobs.submit(lane, Job(work, take, self._complaint(place)))
+        table, turn = self._open_table(), None
+        if table and table[1].orientation is None and table[1].labels != path:
+            # Read with the sheet, the table runs the way that its ids show.
+            turn = partial(self.open_data, table[0], path, column, table[1])
+        self._sheets.read(path, column, options, turn)
 
     def _open_table(self) -> tuple[Sequence[Path], ReadOptions] | None:
         """What was last tried, if that is what is open."""
@@ -250,16 +181,3 @@ class FileActions(QObject):
             self.open_dropped(paths, as_data=True)
         else:
             self.open_data(paths)
-
-    def _take_labels(self, sheet: Sheet | None, column: str | None) -> None:
-        before = self._controller.study
-        try:
-            study, note = before.importing(sheet, column)
-        except InputError as error:
-            self._complaint(Place.LABELING)(str(error))
-            return
-        self._controller.edit("Import labels", study, from_file=True)
-        self._controller.say(Place.LABELING, " ".join([note, *(sheet.notes if sheet else [])]))
-
-    def _complaint(self, place: Place) -> Callable[[str], None]:
-        return partial(self._controller.say, place, error=True)

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QThread, Signal
+from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal
+from PySide6.QtWidgets import QApplication
 
 from algorithms.errors import InputError, describe
 from algorithms.work import Progress
@@ -14,6 +15,7 @@ from algorithms.work import Progress
 Value = TypeVar("Value")
 
 _STACK_BYTES = 16 * 2**20  # The default on macOS is too small for BLAS and LLVM.
+_RETRY_MS = 30
 
 
 class _Cancelled(Exception):
@@ -24,7 +26,9 @@ class _Cancelled(Exception):
 class Job(Generic[Value]):
     """`work` runs on a thread and yields results. The callbacks run on the GUI thread.
 
-    A `quiet` job shows no progress. A job that `must_finish` is waited for on exit.
+    A `quiet` job shows no progress. A job that `must_finish` is waited for on exit. The one result
+    of a job that `interrupts` is held back while a dialog or a menu is open, since that was made
+    for the study as it stands.
     """
 
     work: Callable[[Progress], Iterable[Value]]
@@ -33,6 +37,7 @@ class Job(Generic[Value]):
     on_done: Callable[[], object] = lambda: None
     quiet: bool = False
     must_finish: bool = False
+    interrupts: bool = False
     cancelled: bool = field(default=False, init=False)
     stage: str = field(default="", init=False)
     done: float | None = field(default=None, init=False)
@@ -81,10 +86,15 @@ class JobRunner(QObject):
         super().__init__(parent)
         self._running: dict[str, _Worker] = {}
         self._waiting: dict[str, Job[Any]] = {}
+        self._held: dict[str, Callable[[], object]] = {}
+        self._retry = QTimer(self, singleShot=True, interval=_RETRY_MS)
+        self._retry.timeout.connect(self._release)
+        self._is_shut = False
 
     @property
     def idle(self) -> bool:
-        return not self._running
+        """Whether nothing more will happen until the user acts."""
+        return not self._running and (not self._held or _is_asking())
 
     @property
     def visible_jobs(self) -> list[Job[Any]]:
@@ -92,6 +102,9 @@ class JobRunner(QObject):
         return [job for job in jobs if not job.quiet and not job.cancelled]
 
     def submit(self, lane: str, job: Job[Any]) -> None:
+        if self._is_shut:  # A timer can still ask for work.
+            return
+        self._held.pop(lane, None)
         self._waiting[lane] = job
         if lane in self._running:
             self._running[lane].job.cancelled = True
@@ -106,6 +119,7 @@ class JobRunner(QObject):
 
     def shut_down(self) -> None:
         """Cancel and wait: a process that exits with a QThread running aborts."""
+        self._is_shut = True
         for lane, job in list(self._waiting.items()):
             if job.must_finish:  # Such as a save, behind an older one.
                 self._running[lane].wait()
@@ -117,6 +131,7 @@ class JobRunner(QObject):
             worker.job.cancelled = True
         self._running.clear()
         self._waiting.clear()
+        self._held.clear()
         self.busy_changed.emit()
 
     def _start(self, lane: str) -> None:
@@ -127,13 +142,28 @@ class JobRunner(QObject):
         worker.start()
 
     def _deliver(self, job: Job[Any], unbox: Callable[[], object]) -> None:
-        if not job.cancelled:
+        if job.cancelled:
+            return
+        if job.interrupts:
+            self._held[self._lane_of(job)] = lambda: job.on_result(unbox())
+            self._release()
+        else:
             job.on_result(unbox())
 
+    def _release(self) -> None:
+        while self._held:
+            if _is_asking():
+                self._retry.start()
+                return
+            self._held.pop(next(iter(self._held)))()
+
+    def _lane_of(self, job: Job[Any]) -> str:
+        return next(lane for lane, worker in self._running.items() if worker.job is job)
+
     def _finish(self, job: Job[Any]) -> None:
-        lane = next((lane for lane, worker in self._running.items() if worker.job is job), None)
-        if lane is None:  # The runner has been shut down since.
+        if self._is_shut:
             return
+        lane = self._lane_of(job)
         worker = self._running.pop(lane)
         worker.wait()
         if lane in self._waiting:
@@ -144,3 +174,7 @@ class JobRunner(QObject):
             else:
                 job.on_error(worker.failure)
         self.busy_changed.emit()
+
+
+def _is_asking() -> bool:
+    return bool(QApplication.activeModalWidget() or QApplication.activePopupWidget())

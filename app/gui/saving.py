@@ -65,7 +65,7 @@ class Saving:
                 self._document.saved.emit()
                 then()
 
-        job = Job(work, saved, self._fail, quiet=True, must_finish=True)
+        job = Job(work, saved, self._fail, quiet=True, must_finish=True, interrupts=True)
         self._controller.jobs.submit(f"save {path}", job)
 
     def when_safe(self, then: _Then) -> None:

@@ -14,7 +14,6 @@ from app.formats.provenance import anchored
 from app.gui.autosave import Copy, orphans
 from app.gui.controller import Place
 from app.gui.dialogs import ask
-from app.gui.jobs import Job
 from app.gui.notices import Offer
 from app.gui.recent import remember
 from app.gui.view_state import show_view
@@ -81,8 +80,7 @@ class Studies:
             else:
                 adopt(outcome)
 
-        complain = partial(self._controller.say, Place.DATASET, error=True)
-        self._controller.jobs.submit("open", Job(work, take, complain))
+        self._window.files.reader.run(work, take)
 
     def _ask_where(self, moved: Moved, then: Callable[[Path], object]) -> None:
         kinds = {"The same kind": [Path(moved.name).suffix]}

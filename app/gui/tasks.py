@@ -73,8 +73,7 @@ class Task(Generic[Result]):
         return [*filter(None, [self.kept]), *self.earlier]
 
     def restore(self, kept: Sequence[Kept[Result]]) -> None:
-        self.result, self.ran_on = (kept[0].result, kept[0].ran_on) if kept else (None, None)
-        self.earlier = list(kept[1:])
+        self._keep(kept)
         self.changed.emit()
 
     def start(self, work: Work[Result], study: Study | None = None) -> None:
@@ -95,6 +94,10 @@ class Task(Generic[Result]):
         if not (self._whole or self.running):
             self._request = None
 
+    def _keep(self, kept: Sequence[Kept[Result]]) -> None:
+        self.result, self.ran_on = (kept[0].result, kept[0].ran_on) if kept else (None, None)
+        self.earlier = list(kept[1:])
+
     def _take(self, study: Study, result: Result) -> None:
         self.result, self.ran_on = result, study
         self.changed.emit()
@@ -113,17 +116,17 @@ class Task(Generic[Result]):
             self.changed.emit()
 
     def _forget(self) -> None:
-        self.result = self.ran_on = None
-        self.earlier = []
+        self._keep([])
         self._set_aside.clear()
 
     def _follow_data(self) -> None:
+        """In silence: a view that redrew now would meet other tasks' results for the old data."""
         if self._job:
             self._job.cancelled = True
         if kept := self.all_kept:
             self._set_aside[kept[0].ran_on.dataset] = kept
         self._job, self._request, self.problem = None, None, ""
-        self.restore(self._set_aside.pop(self._controller.study.dataset, []))
+        self._keep(self._set_aside.pop(self._controller.study.dataset, []))
 
 
 class Trials(Task[Result]):
@@ -131,15 +134,19 @@ class Trials(Task[Result]):
 
     def __init__(self, controller: Controller, lane: str) -> None:
         super().__init__(controller, lane, follows_from)
-        self._shown_job: Job[Result] | None = None
+        self._has_shown = False  # Whether the last run has given a result yet.
+
+    def start(self, work: Work[Result], study: Study | None = None) -> None:
+        self._has_shown = False
+        super().start(work, study)
 
     def bring_back(self, kept: Kept[Result]) -> None:
         self.restore([kept, *(other for other in self.all_kept if other != kept)])
 
     def _take(self, study: Study, result: Result) -> None:
-        others = self.earlier if self._shown_job is self._job else self.all_kept
+        others = self.earlier if self._has_shown else self.all_kept
         self.earlier = [kept for kept in others if not supersedes(Kept(result, study), kept)]
-        self._shown_job = self._job
+        self._has_shown = True
         super()._take(study, result)
 
 

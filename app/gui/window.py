@@ -90,7 +90,9 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
         self.menus = Menus(self)
         self.results.wants_room.connect(self._make_room)
-        self.files.query_chosen.connect(partial(add_cohort, controller, self.files, self.tasks))
+        self.files.query_chosen.connect(
+            partial(add_cohort, controller, self.files.reader, self.tasks)
+        )
         self.files.study_chosen.connect(self.studies.open)
         controller.opened.connect(self._show_workspace)
         self.document.changed.connect(self._show_title)

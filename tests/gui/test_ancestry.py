@@ -84,6 +84,7 @@ def test_the_last_calls_stay_while_new_ones_are_pending_and_a_cancel_keeps_the_p
     label(called, 50, "B")
     assert called.controller.current.pending
     assert called.controller.called.calls is before
+    assert "on their way" in called.window.plots.live.caption.text()
     called.controller.cancel()
     called.settle()
     assert called.controller.called.calls is None

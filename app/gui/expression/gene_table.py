@@ -111,6 +111,11 @@ class GeneModel(QAbstractTableModel):
             self._shown, self._filter = (genes, dataset) if genes else None, text
             self._arrange()
 
+    def forget(self) -> None:
+        """Out of view nothing refreshes it, and it would keep the last data in memory."""
+        self._shown = None
+        self._arrange()
+
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self._sort = (column, order == Qt.SortOrder.DescendingOrder)
         self._arrange()
@@ -143,10 +148,7 @@ class GeneModel(QAbstractTableModel):
                     found |= [wanted in text.casefold() for text in texts]
                 rows = rows[found[rows]]
         if len(rows) and (len(rows), len(columns)) == (len(self.rows), len(self.columns)):
-            self.columns, self.rows = (
-                columns,
-                rows,
-            )  # In place, so that the view keeps its position.
+            self.columns, self.rows = columns, rows  # In place, so the view keeps its position.
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(columns) - 1)
             self.dataChanged.emit(self.index(0, 0), self.index(len(rows) - 1, len(columns) - 1))
         else:

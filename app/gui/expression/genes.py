@@ -71,6 +71,7 @@ class GenesPage(Page):
         ):
             signal.connect(self.changed, Qt.ConnectionType.QueuedConnection)
         self.follow(tasks.genes, tasks.search)
+        controller.opened.connect(self.table.genes.forget)
 
     @property
     def _dataset(self) -> ExpressionDataset:

@@ -86,10 +86,10 @@ class ClassList(QTreeWidget):
             self._controller.change("Show or hide class", look=study.look.toggling(name))
         elif study.selection.any():
             self._controller.edit("Label", study.labelling_selection(name))
-            self._after_click = self._controller.study
+            self._after_click = self._controller.study.labels
 
     def _double_click(self, item: QTreeWidgetItem, place: int) -> None:
-        if self._after_click is self._controller.study:
+        if self._after_click is self._controller.study.labels:
             self._controller.history.undo()  # Its first click was not meant to label.
         if place != SHOWN:
             self.editItem(item, NAME)

@@ -65,7 +65,8 @@ class LinkedPlots(QFrame):
 
     def frame(self, samples: Bools | None = None) -> None:
         for view in self.views:
-            view.scatter.frame(samples)
+            if view.scatter.isVisible():  # Otherwise its points may be those of other data.
+                view.scatter.frame(samples)
 
     def _draw(self) -> None:
         controller = self._controller
@@ -110,7 +111,7 @@ class LinkedPlots(QFrame):
             return "" if self._controller.halted else "Refitting…"
         if current.projection is None:
             return ""
-        if current.pending and not self._controller.called:
+        if current.pending:
             return "The calls are on their way…"
         if study.recipe.method_name in study.recipe.catalogue.auto_plots:
             return "No sample is placed by its own label."
