@@ -1,10 +1,10 @@
 import gc
 
 import pytest
-from PySide6.QtCore import QEvent, QSettings, Qt
+from PySide6.QtCore import QEvent
 
 from app.gui.window import MainWindow
-from tests.gui.driver import Driver
+from tests.gui.driver import Driver, keep_settings_in
 from tests.support import simulate, write_bed, write_sheet
 
 COUNTS, TRUTH = simulate((40, 40, 40), markers=2000, fst=0.02, missing=0.1)
@@ -22,10 +22,7 @@ def truth_sheet(tmp_path):
 
 @pytest.fixture
 def user(qtbot, qapp, tmp_path):
-    qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
-    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
-    qapp.setOrganizationName("Stratiscope")
+    keep_settings_in(qapp, tmp_path)
     gc.disable()  # As in the application, a worker must never collect a Qt object.
     window = MainWindow()
     with qtbot.waitExposed(window):

@@ -1,0 +1,1 @@
+"""Random actions in the real window: `python -m tests.stress --help`."""
