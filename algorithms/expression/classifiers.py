@@ -44,8 +44,11 @@ def svm(
     # On a few dozen samples, the checks would take longer than the fit.
     with config_context(assume_finite=True, skip_parameter_validation=True):
         model = SVC(kernel="precomputed", C=cost, random_state=0).fit(within, y)
-        scores = model.decision_function(across)
-    return np.column_stack([-scores, scores]) if scores.ndim == 1 else np.asarray(scores)
+        if len(model.classes_) > 2:
+            return np.asarray(model.decision_function(across))
+    # The decision function of two classes, without a second round of checks.
+    scores = across[:, model.support_] @ model.dual_coef_[0] + model.intercept_[0]
+    return np.column_stack([-scores, scores])
 
 
 def knn(split: Split, y: Ints, progress: Progress, knn_neighbours: int = 5) -> Floats:
@@ -53,12 +56,12 @@ def knn(split: Split, y: Ints, progress: Progress, knn_neighbours: int = 5) -> F
 
 
 def c45(split: Split, y: Ints, progress: Progress, unpruned: bool = False) -> Floats:
-    training, tested = split.points()
+    training, tested = split.all_points(progress)
     return C45(pruned=not unpruned).fit(training, y, progress).predict_proba(tested)
 
 
-def nearest_mean(split: Split, y: Ints, _: Progress) -> Floats:
-    training, tested = split.points()
+def nearest_mean(split: Split, y: Ints, progress: Progress) -> Floats:
+    training, tested = split.all_points(progress)
     distances = NearestMean().fit(training, y).distances(tested)
     return np.asarray(distances.mean(axis=1, keepdims=True) - distances)
 

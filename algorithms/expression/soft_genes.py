@@ -9,9 +9,10 @@ import numpy as np
 from algorithms.arrays import Floats, Ints
 from algorithms.expression.split import Split
 from algorithms.expression.transforms import FEWEST_TO_NORMALISE
-from algorithms.work import Progress, silent
+from algorithms.work import Progress, silent, spans
 
 _MOST_GENES = 10_000
+_GENES_PER_BLOCK = 2_500
 _RIDGE = 0.1  # Beside a kernel whose mean diagonal is 1.
 _INTERCEPT = 10.0  # Its prior variance.
 _BEND = 0.25
@@ -20,14 +21,18 @@ _PRIOR_DISCOUNT = 0.25
 
 def soft_gene_scores(split: Split, y: Ints, progress: Progress = silent) -> Floats:
     """Each tested sample's score for each class, (tested, classes). `y` has no empty class."""
-    training, tested = _centred(split, progress)
-    members = np.eye(y.max() + 1)[y]
+    # A tested sample that is a training one too has its products among theirs.
+    others = split.tested[~np.isin(split.tested, split.training)]
+    points = np.concatenate(_centred(Split(split.table, split.training, others), progress))
+    training, members = points[: len(y)], np.eye(y.max() + 1)[y]
     if not training.shape[1]:
-        return np.tile(members.mean(axis=0), (len(tested), 1))
+        return np.tile(members.mean(axis=0), (len(split.tested), 1))
+    place = np.empty(len(split.table.values), np.int64)
+    place[np.concatenate([split.training, others])] = np.arange(len(points))
 
     def fit(weights: Floats) -> tuple[Floats, Floats]:
-        progress("", None)
-        within, across = _kernels(training * np.sqrt(weights), tested * np.sqrt(weights))
+        kernel = _kernel(points, len(y), weights, progress)
+        within, across = kernel[: len(y)], kernel[place[split.tested]]
         system = within + _INTERCEPT + _RIDGE * np.eye(len(y))
         duals = np.asarray(np.linalg.solve(system, members), np.float64)
         return (across + _INTERCEPT) @ duals, duals
@@ -71,14 +76,20 @@ def _moderated_f(centred: Floats, members: Floats) -> Floats:
     return np.asarray(sizes @ means**2 / _moderated((centred - members @ means).var(axis=0)))
 
 
-def _kernels(training: Floats, tested: Floats) -> tuple[Floats, Floats]:
-    """Half linear and half Gaussian: a straight fit cannot pick out a class between two others."""
-    within, across = training @ training.T, tested @ training.T
-    size = within.diagonal().mean() or 1.0
-    own = within.diagonal() / size
+def _kernel(points: Floats, n_training: int, weights: Floats, progress: Progress) -> Floats:
+    """Of all the points with the training ones, which come first.
 
-    def kernel(products: Floats, norms: Floats) -> Floats:
-        gaussian = np.exp(-_BEND * (norms[:, None] + own - 2 * products)) / (2 * _BEND)
-        return np.asarray((products + gaussian) / 2)
-
-    return kernel(within / size, own), kernel(across / size, (tested**2).sum(axis=1) / size)
+    Half linear and half Gaussian: a straight fit cannot pick out a class between two others.
+    """
+    products, norms = np.zeros((len(points), n_training)), np.zeros(len(points))
+    for genes in spans(len(weights), _GENES_PER_BLOCK):
+        progress("", None)
+        block = points[:, genes] * np.sqrt(weights[genes])
+        training, others = block[:n_training], block[n_training:]
+        products[:n_training] += training @ training.T
+        products[n_training:] += others @ training.T
+        norms += np.vecdot(block, block)
+    size = norms[:n_training].mean() or 1.0
+    products, norms = products / size, norms / size
+    gaussian = np.exp(-_BEND * (norms[:, None] + norms[:n_training] - 2 * products)) / (2 * _BEND)
+    return np.asarray((products + gaussian) / 2)

@@ -10,6 +10,7 @@ from algorithms.arrays import Bools, Floats, Ints
 from algorithms.work import Progress, silent, spans, stream_blocks
 
 _GENES_PER_BLOCK = 2048
+_VALUES_PER_BLOCK = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,6 +99,15 @@ class Split:
         usable = ~np.isnan(tested) & (counts > 0)
         return np.where(present, training, means), np.where(usable, tested, means)
 
+    def all_points(self, progress: Progress) -> tuple[Floats, Floats]:
+        """The `points` of every gene. A large table is copied in blocks, to allow a cancel."""
+        training, tested = (self._copy(rows, progress) for rows in (self.training, self.tested))
+        gappy = np.flatnonzero(self.table.gappy)
+        for block in spans(len(gappy), _GENES_PER_BLOCK):
+            progress("", None)
+            training[:, gappy[block]], tested[:, gappy[block]] = self.points(gappy[block])
+        return training, tested
+
     def variances(self, progress: Progress = silent) -> Floats:
         """Of each gene among the training samples."""
         parts = []
@@ -110,6 +120,13 @@ class Split:
         if self._products is None:
             self._products = self._multiply(progress)
         return self._products
+
+    def _copy(self, rows: Ints, progress: Progress) -> Floats:
+        copy = np.empty((len(rows), self.n_features))
+        for block in spans(len(rows), 1 + _VALUES_PER_BLOCK // self.n_features):
+            progress("", None)
+            copy[block] = self.table.values[rows[block]]
+        return copy
 
     def _multiply(self, progress: Progress) -> Products:
         gram = self.table.gram(progress)

@@ -83,8 +83,17 @@ def _log_per_million(counts: Floats) -> Floats:
 def _relative(rows: Floats) -> Floats:
     """Over each sample's mean, in which a few huge values are clipped so as not to sway it."""
     rows = _floored(rows)
-    caps = [np.percentile(row[row > 0], _TOP_CLIPPED) if (row > 0).any() else 0 for row in rows]
+    caps = [_cap(row[row > 0]) for row in rows]
     return _over(rows, np.nanmean(np.minimum(rows, np.array(caps)[:, None]), axis=1))
+
+
+def _cap(values: Floats) -> float:
+    """A high percentile. NumPy's own partitions at several places, which is five times slower."""
+    if len(values) < 2:
+        return float(values.sum())
+    below, fraction = divmod((len(values) - 1) * _TOP_CLIPPED / 100, 1)
+    top = np.partition(values, int(below))[int(below) :]
+    return float(top[0] + fraction * (top[1:].min() - top[0]))
 
 
 def _over(rows: Floats, sizes: Floats) -> Floats:

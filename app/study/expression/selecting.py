@@ -17,7 +17,7 @@ def top_genes(split: Split, y: Ints, recipe: Recipe, progress: Progress) -> Ints
         ranked = t_test(split, y, progress).ranked()
     else:
         search = ga_knn(recipe, recipe.settings["fold_sets"], repeats=1)
-        ranking = search.fit(split.points()[0], y, progress).ranking_
+        ranking = search.fit(split.all_points(progress)[0], y, progress).ranking_
         ranked = by_frequency(ranking, welch(split.table.values, y, progress, split.training))
     return ranked[: recipe.settings["genes"]]
 
