@@ -14,5 +14,8 @@ def compiled(function: Function) -> Function:
     Sums may be reordered so that they vectorise. numba's cache notices edits to a kernel's own
     file only, so a kernel calls nothing from another file.
     """
-    options = {"nogil": True, "cache": True, "fastmath": {"reassoc", "contract"}}
-    return cast(Function, numba.njit(**options)(function))
+    options = {"nogil": True, "fastmath": {"reassoc", "contract"}}
+    try:
+        return cast(Function, numba.njit(cache=True, **options)(function))
+    except RuntimeError:  # Neither the install nor the home can be written, so each run compiles.
+        return cast(Function, numba.njit(**options)(function))

@@ -84,13 +84,11 @@ class Split:
         return Split(self.table, self.training[training], self.training[tested])
 
     def on(self, features: Ints | slice) -> "Split":
-        values = self.table.values[:, features]
-        return Split.of(values[self.training], values[self.tested])
+        return Split.of(*self._values(features))
 
-    def points(self, features: Ints | slice = slice(None)) -> tuple[Floats, Floats]:
+    def points(self, features: Ints | slice) -> tuple[Floats, Floats]:
         """The training and the tested samples, with each gap filled by the training mean."""
-        values = self.table.values[:, features]
-        training, tested = values[self.training], values[self.tested]
+        training, tested = self._values(features)
         if not self.table.gappy[features].any():
             return training, tested
         present = ~np.isnan(training)
@@ -120,6 +118,12 @@ class Split:
         if self._products is None:
             self._products = self._multiply(progress)
         return self._products
+
+    def _values(self, features: Ints | slice) -> tuple[Floats, Floats]:
+        values = self.table.values
+        # Indexing would lay the columns out one by one, which makes the rows slow to take.
+        values = values[:, features] if isinstance(features, slice) else values.take(features, 1)
+        return values[self.training], values[self.tested]
 
     def _copy(self, rows: Ints, progress: Progress) -> Floats:
         copy = np.empty((len(rows), self.n_features))

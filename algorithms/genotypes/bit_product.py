@@ -162,7 +162,11 @@ def _emit_tile(context: Any, builder: Any, signature: Any, arguments: Any) -> No
         weight = spread(builder.load(at(weights.data, run.index)))
         for cell in cells:
             both, opposite = (builder.load(total) for total in totals[cell])
-            product = builder.sitofp(builder.sub(both, builder.add(opposite, opposite)), reals)
+            product = builder.sub(both, builder.add(opposite, opposite))
+            # Only AVX-512 can convert 64-bit integers a vector at a time.
+            product = builder.sitofp(
+                builder.trunc(product, ir.VectorType(ir.IntType(32), _LANES)), reals
+            )
             updated = builder.fadd(builder.load(sums[cell]), builder.fmul(product, weight))
             builder.store(updated, sums[cell])
 

@@ -98,5 +98,8 @@ def warm_up(progress: Progress) -> Iterator[None]:
     analysis.assign(Labels.of(("A", "B", "") * 4), Recipe(), progress)
     progress("", None)
     genotype_readers.warm_up()
+    # Only larger data reach these two.
+    import_module("algorithms.symmetric_product").times(np.eye(2), np.ones(2))
+    import_module("app.formats.genotypes.marker_scan").plain_columns("1\n", 1, 0)
     import_module("app.study.genotypes.comparison")
     yield None

@@ -222,3 +222,19 @@ def test_splits_are_stratified_and_keep_groups_whole(seed):
         assert (confusion(folds, truth, 3, 2) == [8, 4]).all()
     assert (training[::2] == training[1::2]).all()
     assert (folds[::2] == folds[1::2]).all()
+
+
+def test_all_points_equal_the_points_of_every_gene():
+    values = np.random.default_rng(0).normal(size=(500, 5000))
+    values[::7, ::2] = np.nan
+    split = Split(Table(values), np.arange(0, 500, 2), np.arange(499, 100, -1))
+    for blocked, whole in zip(split.all_points(silent), split.points(slice(None)), strict=True):
+        np.testing.assert_allclose(blocked, whole, rtol=0, atol=1e-14)
+
+
+def test_a_training_sample_scores_as_a_copy_of_it_does():
+    values, y = np.random.default_rng(0).normal(size=(30, 3000)), np.arange(20) % 3
+    training, tested = np.arange(5, 25), np.array([29, 7, 0, 24])
+    shared = soft_gene_scores(Split(Table(values), training, tested), y)
+    copied = soft_gene_scores(Split.of(values[training], values[tested]), y)
+    np.testing.assert_allclose(shared, copied, atol=1e-10)

@@ -4,7 +4,7 @@ import pytest
 from algorithms.errors import InputError
 from algorithms.expression.cohorts import on_one_scale
 from algorithms.expression.scale import Values, scale_of
-from algorithms.expression.transforms import choose_transform, steadying_transform
+from algorithms.expression.transforms import _cap, choose_transform, steadying_transform
 from tests.expression_support import simulate
 
 RNG = np.random.default_rng(0)
@@ -82,3 +82,9 @@ def test_centred_genes_on_one_side_only_and_a_small_panel_in_other_units_are_ref
     with pytest.raises(InputError, match="same units"):
         on_one_scale(POSITIVE[:20, :50], 4 * POSITIVE[20:, :50], "new")
     assert "same range" in on_one_scale(POSITIVE[:20, :50], POSITIVE[20:, :50], "new")[1]
+
+
+@pytest.mark.parametrize("size", [1, 2, 51, 777])
+def test_the_cap_is_numpys_percentile(size):
+    values = np.random.default_rng(size).lognormal(size=size)
+    assert _cap(values) == pytest.approx(np.percentile(values, 98), rel=1e-13)

@@ -7,7 +7,7 @@ from algorithms.compiled import compiled
 from app.formats.genotypes.coded import Coded
 from app.formats.genotypes.lexicon import Lexicon
 
-_TAB, _NEWLINE, _SPACE, _QUOTE, _ZERO, _NINE, _LAST = map(ord, '\t\n "09~')
+_TAB, _NEWLINE, _SPACE, _QUOTE, _ZERO, _NINE, _A, _Z, _LAST = b'\t\n "09az~'
 _MOST_DIGITS = 15  # So many are exact in a float, as which any other position is read.
 
 
@@ -40,7 +40,7 @@ def _split(text: Bytes, position: int, columns: Bytes, sizes: Ints, numbers: Int
     """The number of lines, or 0 if one is not plain. The text ends in a newline."""
     at = count = 0
     while at < len(text):
-        if not (_ZERO <= text[at] <= _NINE or ord("a") <= text[at] | _SPACE <= ord("z")):
+        if not (_ZERO <= text[at] <= _NINE or _A <= text[at] | _SPACE <= _Z):
             return 0  # It may be a remark, or a row of separators.
         for column in range(len(columns)):
             start, size, number, digits = at, sizes[column], 0, True

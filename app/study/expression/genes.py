@@ -59,7 +59,7 @@ def _list_genes(
         repeats = recipe.settings["repeats"]
         each = -(-recipe.settings["kept_sets"] // repeats)
         searcher = ga_knn(recipe, each, repeats)
-        for ranking in searcher.search(split.points()[0], known.y, progress):
+        for ranking in searcher.search(split.all_points(progress)[0], known.y, progress):
             summary = _describe(ranking, each * repeats, len(known.y))
             ranked, finished = by_frequency(ranking, test), ranking.kept >= each * repeats
             found = Search(ranked, ranking.frequency, ranking.stable(), summary, finished)

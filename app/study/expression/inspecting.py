@@ -62,5 +62,7 @@ def tree_outline(
         names = [f"{route.method.axis_name} {axis + 1}" for axis in range(space.n_features)]
     elif genes is not None:
         names = [names[gene] for gene in genes.tolist()]
-    tree = C45(pruned=not route.settings["unpruned"]).fit(space.points()[0], known.y, progress)
+    tree = C45(pruned=not route.settings["unpruned"]).fit(
+        space.all_points(progress)[0], known.y, progress
+    )
     yield tree.outline(names, known.names)
