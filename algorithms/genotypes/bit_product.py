@@ -21,7 +21,10 @@ from algorithms.work import Progress, map_blocks, part_of, spans
 
 _LANES = 8  # LLVM splits these vectors to suit the processor.
 _TILE_ROWS = 4  # With two counts for each of 4 x 16 pairs, a tile fills 16 vector registers.
-_STRIPE = 128  # Rows that one task owns; their planes stay in the second-level cache.
+
+# Rows that one task owns; their planes stay in the second-level cache. Taller stripes read the
+# columns' planes less often, and shorter ones share a small matrix between the cores.
+_STRIPE, _TALL_STRIPE, _TALL_FROM = 128, 256, 4096
 
 
 def add_products(
@@ -41,7 +44,9 @@ def add_products(
     of equal weight must be adjacent, and the fewer distinct weights, the faster.
     """
     slots, word_weights = _fill_words(markers, weights)
-    stripes = range(0, len(out), _STRIPE)[::-1]  # Longest first, so the cores finish together.
+    height = _TALL_STRIPE if len(out) >= _TALL_FROM else _STRIPE
+    # Longest first, so the cores finish together.
+    stripes = [(stripe.start, stripe.stop) for stripe in spans(len(out), height)[::-1]]
     for block in spans(len(slots), max(1, block_markers // WORD)):
         planes = bit_planes(rows, slots[block], of_missing=of_missing)
         edges = _run_edges(word_weights[block])
@@ -67,9 +72,9 @@ def _fill_words(markers: Ints, weights: Floats) -> tuple[Ints, Floats]:
 
 @compiled
 def _add_stripe(
-    out: Floats, planes: Words, edges: Ints, weights: Floats, signed: bool, first: int
+    out: Floats, planes: Words, edges: Ints, weights: Floats, signed: bool, stripe: tuple[int, int]
 ) -> None:
-    last = min(first + _STRIPE, len(out))
+    first, last = stripe
     for column in range(0, last, PANEL):
         for row in range(max(first, column), last, _TILE_ROWS):
             _add_tile(out, planes, edges, weights, signed, row, column)
