@@ -20,11 +20,15 @@ def find_misfits(mixture: Mixture, seeds: Floats, precision: Floats) -> Bools:
         known = np.flatnonzero(seeds[:, centre] > 0.5)
         if len(known) < _FEWEST_KNOWN:
             continue
-        leads = values[:, [centre]] - np.delete(values, centre, axis=1)
+        won = np.flatnonzero(winner == centre)
+        usual, leads = (
+            values[rows, centre, None] - np.delete(values[rows], centre, axis=1)
+            for rows in (known, won)
+        )
         from_noise = profiles.noise**2 * np.delete(between[centre], centre)
-        variance = np.maximum(leads[known].var(axis=0, ddof=1), from_noise)
+        variance = np.maximum(usual.var(axis=0, ddof=1), from_noise)
         spread = np.sqrt(variance * (1 + 1 / len(known)))
         bound = spread * scipy.special.stdtrit(len(known) - 1, 1 - _FALSE_ALARMS / 2 / lines)
-        shifts = np.abs(leads - leads[known].mean(axis=0)) * np.sqrt(precision)[:, None]
-        misfit |= (winner == centre) & (shifts > bound).any(axis=1)
+        shifts = np.abs(leads - usual.mean(axis=0)) * np.sqrt(precision[won])[:, None]
+        misfit[won] = (shifts > bound).any(axis=1)
     return misfit

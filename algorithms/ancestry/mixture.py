@@ -74,7 +74,7 @@ def fit_mixture(
         members[free] += _STEP * change
     if newcomers:
         # A fitted sample's profile leaves out itself and its echo, so these need no correction.
-        values = newcomers.times(averager)
+        values = newcomers.times(averager, progress)
         added = clouds.at_new_points(
             values @ profiles.whitener, newcomers.precision[:, None], progress
         )

@@ -1,23 +1,26 @@
 """Projected samples as the atlas sees them. They are compared with it, and never change it."""
 
+from functools import partial
+
 import numpy as np
 
 from algorithms.ancestry.atlas import LITTLE_DATA, Atlas
 from algorithms.ancestry.similarity import STAGE, summed
 from algorithms.arrays import Bools, Floats, Ints
-from algorithms.projection.placement import without_echo
+from algorithms.projection.placement import Times, without_echo
 from algorithms.work import Progress, silent
 
 _ENOUGH_CALLS = 5_000  # A smaller array is no reason to doubt all of its samples.
 _OFF_LINE = 6.0  # Standard deviations. Each sample is tried against up to 80 groups.
-_MOST_LANDMARKS = 512
+_MOST_LANDMARKS, _MOST_PAIRS = 512, 8_000_000
 _COMPANY = 8  # Fewer that are alike may be a family.
 _ALIKE_NOISES = 4.0
 
 
 def landmarks(n_new: int) -> Ints:
     """The newcomers that all others are compared with; few, so the cost stays in proportion."""
-    return np.linspace(0, n_new - 1, min(n_new, _MOST_LANDMARKS) * (n_new > _COMPANY)).astype(int)
+    count = min(n_new, _MOST_LANDMARKS, _MOST_PAIRS // n_new)
+    return np.linspace(0, n_new - 1, count * (count > _COMPANY)).astype(int)
 
 
 def have_little_data(calls: Floats, usual_calls: float) -> Bools:
@@ -29,14 +32,16 @@ class Newcomers:
 
     Parameters
     ----------
-    rows, norms : further rows of the atlas's kernel, (new, n), and their diagonal, (new,)
-    among : (new, landmarks), the kernel between them and their `landmarks`
+    rows : further rows of the atlas's kernel, (new, n). Given only as a product, they cannot be
+        cleared of what relatives share.
+    norms : (new,), their diagonal
+    among : (new, landmarks or 0), the kernel between them and their `landmarks`
     heterozygosity : (new,), on the kernel's scale
     calls : (new,), at how many of `n_markers` each is called
 
     Attributes
     ----------
-    matrix : (new, individuals), further rows of the similarity matrix
+    times : multiplies their rows of the similarity matrix, (new, individuals), by columns
     group : (new,), the nearest natural group
     displaced : (new,), the squared distance from that group, as far as it is beyond doubt
     axes, lengths, little_data, precision, strays, to_own : as for the fitted samples
@@ -45,7 +50,7 @@ class Newcomers:
     def __init__(
         self,
         atlas: Atlas,
-        rows: Floats,
+        rows: Floats | Times,
         norms: Floats,
         among: Floats,
         heterozygosity: Floats,
@@ -59,18 +64,31 @@ class Newcomers:
         self.little_data = have_little_data(calls, usual_calls)
 
         progress(STAGE, None)
-        rows = rows[:, atlas.kept] - atlas.means
-        offsets = rows.mean(axis=1)
-        rows -= offsets[:, None]
+        # The atlas is centred on the individuals, and the kernel on all of their replicates.
+        if callable(rows):
+            offsets, n = np.zeros(len(norms)), len(atlas.kept)
+            if n < len(atlas.individual):
+                offsets = _on_individuals(atlas, rows, np.full((n, 1), 1 / n), progress)[:, 0]
+        else:
+            rows = rows[:, atlas.kept] - atlas.means
+            offsets = rows.mean(axis=1)
+            rows -= offsets[:, None]
         norms = norms - 2 * offsets - atlas.means.mean()
-        among = among - offsets[:, None] - offsets[landmarks(len(rows))] - atlas.means.mean()
         self.lengths: Floats = norms - heterozygosity
-        self.matrix = similarity.further_rows(rows, self.lengths, self.precision)
+        self.times: Times
+        if callable(rows):
+            uncentred = partial(_on_individuals, atlas, rows)
+            self.times = lambda columns, tell: uncentred(columns - columns.mean(axis=0), tell)
+        else:
+            matrix = similarity.further_rows(rows, self.lengths, self.precision)
+            self.times = lambda columns, _: summed(matrix, columns)
 
         progress(STAGE, None)
         members = np.eye(len(groups.gaps))[groups.of] * similarity.precision[:, None]
         averager = members / members.sum(axis=0)
-        to_groups = self.times(averager)
+        both = self.times(np.hstack([averager, _axis_coefficients(atlas)]), progress)
+        to_groups = both[:, : len(groups.gaps)]
+        self.axes: Floats = both[:, len(groups.gaps) :].copy()
         self.group = group = (to_groups - groups.to_own @ averager / 2).argmax(axis=1)
         self.to_own: Floats = to_groups[np.arange(len(group)), group]
         self.strays = atlas.are_strays(group, norms - 2 * self.to_own, self.precision)
@@ -83,19 +101,11 @@ class Newcomers:
         self.displaced: Floats = (clear * shifts / lengths).max(axis=1)
         # or in a direction that the fitted samples lack, which only its likeness to others shows.
         if among.size:
+            among = among - offsets[:, None] - offsets[landmarks(len(among))] - atlas.means.mean()
             among_groups = averager.T @ similarity.times(averager)
             np.fill_diagonal(among_groups, groups.to_own @ averager)
             shared = self._shared_offsets(among, to_groups, among_groups, similarity.noise)
             self.displaced = np.maximum(self.displaced, shared)
-
-        vectors = atlas.axes / np.linalg.norm(atlas.axes, axis=0)
-        spread = similarity.noise * len(vectors) ** 0.5
-        # The matrix has no diagonal, but a new sample is like every member of its group.
-        seen = without_echo(atlas.strengths + groups.to_own @ vectors**2, spread, spread**2)
-        self.axes: Floats = self.times(atlas.axes / seen)
-
-    def times(self, columns: Floats) -> Floats:
-        return summed(self.matrix, columns)
 
     def _shared_offsets(
         self, among: Floats, to_groups: Floats, among_groups: Floats, noise: float
@@ -109,3 +119,17 @@ class Newcomers:
         )
         products[chosen, np.arange(len(chosen))] = -np.inf
         return np.asarray(np.partition(products, -_COMPANY, axis=1)[:, -_COMPANY])
+
+
+def _on_individuals(atlas: Atlas, rows: Times, columns: Floats, progress: Progress) -> Floats:
+    by_sample = np.zeros((len(atlas.individual), columns.shape[1]))
+    by_sample[atlas.kept] = columns
+    return np.asarray(rows(by_sample, progress) - atlas.means @ columns)
+
+
+def _axis_coefficients(atlas: Atlas) -> Floats:
+    vectors = atlas.axes / np.linalg.norm(atlas.axes, axis=0)
+    spread = atlas.similarity.noise * len(vectors) ** 0.5
+    # The matrix has no diagonal, but a new sample is like every member of its group.
+    seen = without_echo(atlas.strengths + atlas.groups.to_own @ vectors**2, spread, spread**2)
+    return atlas.axes / seen

@@ -4,12 +4,16 @@ The paper calls on the first k axes. That is right only when the k known classes
 structure there is: the contrast of two close populations in a worldwide panel lies far down.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from algorithms.arrays import Floats
 from algorithms.classify.nearest_mean import NearestMean
 from algorithms.compiled import compiled
 from algorithms.membership import Target, class_averager
+
+NewTimes = Callable[[Floats], Floats]
 
 _ENOUGH = 0.5  # The share of each contrast that the axes must hold.
 _TAIL_WEIGHT = 0.2  # The axes after the leading ones are mostly noise, so they count for less.
@@ -18,16 +22,16 @@ _RELATED = 0.7  # Of the usual squared distance; a parent and child lie at 0.5.
 
 
 def distances_on_needed_axes(
-    kernel: Floats, axes: Floats, y: Target, new_rows: Floats | None = None
+    kernel: Floats, axes: Floats, y: Target, new_times: NewTimes | None = None
 ) -> tuple[Floats, int | None]:
     """Distances to the class means, (n, classes), and the number of axes used: None for all.
 
     Uses the fewest of `axes`, but at least k - 1, that hold half of the squared distance between
     every two class means. If they do not, all of the kernel's scores are used.
 
-    Samples that are only called have `new_rows` of the kernel, and come last in `axes`.
+    Samples that are only called come last in `axes`. `new_times` multiplies their kernel rows.
     """
-    everywhere, contrasts = _on_all_scores(kernel, axes[: len(y)], y, new_rows)
+    everywhere, contrasts = _on_all_scores(kernel, axes[: len(y)], y, new_times)
     means = NearestMean().fit(axes[: len(y)], y).means_
     one, other = np.triu_indices(len(means), 1)
     held = ((means[one] - means[other]) ** 2).cumsum(axis=1)
@@ -44,7 +48,7 @@ def distances_on_needed_axes(
 
 
 def _on_all_scores(
-    kernel: Floats, axes: Floats, y: Target, new_rows: Floats | None
+    kernel: Floats, axes: Floats, y: Target, new_times: NewTimes | None
 ) -> tuple[Floats, Floats]:
     """Squared distances from samples to class means, and between means, without their bias.
 
@@ -55,8 +59,8 @@ def _on_all_scores(
     averager = class_averager(y)
     to_means = _mean_rows(averager, kernel)
     among_means = to_means @ averager.T
-    if new_rows is not None:
-        to_means = np.hstack([to_means, averager @ new_rows.T])
+    if new_times is not None:
+        to_means = np.hstack([to_means, new_times(averager.T).T])
     norms = np.array([_squared_length(kernel, axes, weights) for weights in averager])
     return norms - 2 * to_means.T, norms[:, None] + norms - 2 * among_means
 

@@ -1,8 +1,7 @@
 """Products of projected samples with fitted ones, in time proportional to the former's number.
 
 As in the Gram matrix, a pair's product runs over the markers that both have, and is scaled up.
-But another array holds no random share of the markers: common alleles vary more, and tell of other
-axes. So the scale goes by variance, and the leading axes are fitted by least squares.
+But another array may hold mostly common alleles, which vary more, so the scale goes by variance.
 """
 
 from dataclasses import dataclass, replace
@@ -10,9 +9,10 @@ from functools import partial
 
 import numpy as np
 
-from algorithms.arrays import Bools, Bytes, Floats, Ints, Singles
-from algorithms.compiled import compiled
-from algorithms.genotypes.dosages import Dosages, Genotypes
+from algorithms.arrays import Bools, Floats, Ints, Singles
+from algorithms.genotypes.decoding import decoded, deviations
+from algorithms.genotypes.dosages import Genotypes
+from algorithms.genotypes.gap_fit import fit_places, moments_of
 from algorithms.genotypes.gram import count_offsets, exact_weights, standardising_weights
 from algorithms.genotypes.haploids import hidden_heterozygosity
 from algorithms.genotypes.quality import Kept
@@ -23,7 +23,6 @@ STAGE = "Placing the projected samples"
 _BLOCK_VALUES, _MOST_MARKERS = 8_000_000, 4_096
 _MARKERS_PER_TASK, _SAMPLES_PER_TASK = 256, 256
 _LEAST_SHARED = 0.05  # Of the projected sample's own markers. Scaling fewer up gives only noise.
-_RIDGE = 1e-4
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,17 +82,16 @@ class _Sums:
         self._genotypes, self._kept, self._basis = genotypes, kept, basis.astype(np.float32)
         self._others, self._projected = np.flatnonzero(others), np.flatnonzero(projected)
         self._hidden = partial(hidden_heterozygosity, genotypes, kept, projected, weights, basis)
-        self._mean, self._root = 2 * kept.tally.frequency, np.sqrt(weights)
+        self._value_of = deviations(2 * kept.tally.frequency, weights, gap=np.nan)
         self._variance = (weights / exact_weights(kept.tally.frequency)).astype(np.float32)
         self._gappy = (kept.tally.missing > 0) | (others > kept.samples).any()
         q, (n, axes), m = len(self._projected), basis.shape, len(weights)
-        self._pairs = np.triu_indices(axes)
         self._total = float(self._variance.sum(dtype=np.float64))
         self._products, self._norms = np.zeros((q, n)), np.zeros(q)
         self._held = np.full(q, 1e-12 * self._total)
         self._unshared = np.zeros((q, n if self._gappy.any() else 1))
         # Products of loadings: at each projected sample's markers, and in the last row at all.
-        self._moments = np.zeros((q + 1, len(self._pairs[0])))
+        self._moments = np.zeros((q + 1, axes * (axes + 1) // 2))
         size = int(np.clip(_BLOCK_VALUES // n, _MARKERS_PER_TASK, _MOST_MARKERS))
         for block in spans(m, size):
             self._add(block, part_of(progress, block.start / m, (block.stop - block.start) / m))
@@ -112,26 +110,19 @@ class _Sums:
 
     def cross(self) -> Cross:
         products, basis = self.scaled(), self._basis.astype(np.float64)
-        whole, scale = self._squares(self._moments[-1:])[0], self._total / self._held
+        whole, scale = self._moments[-1], self._total / self._held
         places = np.empty((len(scale), basis.shape[1]))
 
         def refit(rows: slice) -> None:
             products[rows] -= products[rows].mean(axis=1, keepdims=True)
-            along = products[rows] @ basis
-            seen = self._squares(self._moments[rows] * scale[rows, None]) + _RIDGE * whole
-            places[rows] = fit = np.linalg.solve(seen / (1 + _RIDGE), along[..., None])[..., 0]
-            products[rows] += (fit @ whole - along) @ basis.T
+            seen = self._moments[rows] * scale[rows, None]
+            places[rows], lacking = fit_places(products[rows] @ basis, seen, whole)
+            products[rows] += lacking @ basis.T
 
         map_blocks(refit, spans(len(scale), _SAMPLES_PER_TASK), self._progress, STAGE)
-        hidden, norms = self._hidden(places), self._norms * scale
-        hidden = np.minimum(hidden, norms / 2)  # The most that doubling a read can add.
+        norms = self._norms * scale
+        hidden = self._hidden(places, norms, self._progress)
         return Cross(products, norms - hidden, hidden)
-
-    def _squares(self, triangles: Floats) -> Floats:
-        (one, other), axes = self._pairs, self._basis.shape[1]
-        squares = np.empty((len(triangles), axes, axes))
-        squares[:, one, other] = squares[:, other, one] = triangles
-        return squares
 
     def _add(self, block: slice, progress: Progress) -> None:
         size, gappy = block.stop - block.start, self._gappy[block]
@@ -148,7 +139,7 @@ class _Sums:
             loadings[span] = others[span] @ self._basis
 
         map_blocks(decode, spans(size, _MARKERS_PER_TASK))
-        moments = loadings[:, self._pairs[0]] * loadings[:, self._pairs[1]]
+        moments = moments_of(loadings)
         self._moments[-1] += moments.sum(axis=0, dtype=np.float64)
         task = partial(self._add_rows, block, others, lacks[gappy] if lacks.size else None, moments)
         map_blocks(task, spans(len(self._projected), _SAMPLES_PER_TASK), progress, STAGE)
@@ -169,20 +160,4 @@ class _Sums:
 
     def _deviations(self, span: slice, samples: Ints) -> Singles:
         """Weighted deviations from the fitted mean, (markers, samples), with NaN in the gaps."""
-        markers, mean, root = self._kept.markers[span], self._mean[span], self._root[span]
-        if isinstance(self._genotypes, Dosages):
-            values = Dosages(self._genotypes.steps[np.ix_(markers, samples)]).values(slice(None))
-            return np.asarray((values - mean[:, None]) * root[:, None], np.float32)
-        by_code = (np.array([0, np.nan, 1, 2]) - mean[:, None]) * root[:, None]
-        out = np.empty((len(markers), len(samples)), np.float32)
-        _look_up(self._genotypes.rows, markers, samples, by_code.astype(np.float32), out)
-        return out
-
-
-@compiled
-def _look_up(rows: Bytes, markers: Ints, samples: Ints, by_code: Singles, out: Singles) -> None:
-    for index in range(len(markers)):
-        row, values, target = rows[markers[index]], by_code[index], out[index]
-        for place in range(len(samples)):
-            sample = samples[place]
-            target[place] = values[row[sample >> 2] >> 2 * (sample & 3) & 3]
+        return decoded(self._genotypes, self._kept.markers, span, samples, self._value_of)

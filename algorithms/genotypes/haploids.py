@@ -8,13 +8,14 @@ from algorithms.genotypes.packed import HETEROZYGOTE
 from algorithms.genotypes.quality import Kept
 from algorithms.genotypes.subsets import whole_calls
 from algorithms.genotypes.tallies import sum_by_sample
+from algorithms.work import Progress, silent
 
 _NEXT_TO_NONE = 0.05  # Of the fitted samples' median heterozygosity.
 
 
-def diploid_calls(genotypes: Genotypes, kept: Kept) -> Floats:
+def diploid_calls(genotypes: Genotypes, kept: Kept, progress: Progress = silent) -> Floats:
     """What each sample's calls, (n,), are worth. A pseudo-haploid one has twice the noise."""
-    seen = _heterozygosity(genotypes, kept, np.ones(len(kept.markers)))
+    seen = _heterozygosity(genotypes, kept, np.ones(len(kept.markers)), progress)
     return np.where(_are_haploid(seen, kept), kept.calls / 2, kept.calls)
 
 
@@ -25,22 +26,27 @@ def hidden_heterozygosity(
     weights: Floats,
     basis: Floats,
     places: Floats,
+    norms: Floats,
+    progress: Progress,
 ) -> Floats:
     """The weighted heterozygous calls, (projected,), that were read as homozygous; 0 if diploid.
 
     Each adds its weight to the sample's product with itself, and on average nothing to that with
     another. They are taken to be as many as fitted samples of that ancestry have. `places`,
-    (projected, axes), are further rows of `basis`.
+    (projected, axes), are further rows of `basis`, and `norms` the products as they were read.
     """
-    seen = _heterozygosity(genotypes, kept, weights)
+    seen = _heterozygosity(genotypes, kept, weights, progress)
     fitted = seen[kept.samples]
     expected = (fitted.mean() + places @ (fitted @ basis)).clip(fitted.min(), fitted.max())
+    expected = np.minimum(expected, norms / 2)  # The most that doubling a read can add.
     return np.where(_are_haploid(seen, kept)[projected], expected, 0)
 
 
-def _heterozygosity(genotypes: Genotypes, kept: Kept, weights: Floats) -> Floats:
+def _heterozygosity(
+    genotypes: Genotypes, kept: Kept, weights: Floats, progress: Progress
+) -> Floats:
     values = np.outer(weights, np.arange(4) == HETEROZYGOTE)
-    sums = sum_by_sample(whole_calls(genotypes), kept.markers, values)
+    sums = sum_by_sample(whole_calls(genotypes, progress=progress), kept.markers, values, progress)
     return np.asarray(sums * len(weights) / np.maximum(kept.calls, 1))
 
 

@@ -4,10 +4,16 @@ A fitted sample's place comes in part from its similarity to itself, which is mo
 A new sample has no such term, so the plain projection shrinks it toward the origin.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.symmetric import for_row_blocks
+from algorithms.work import Progress, silent
+
+# Multiplies new samples' centred kernel rows, (new, n), by columns, (n, c).
+Times = Callable[[Floats, Progress], Floats]
 
 MOST_AXES = 30
 _CLEAR = 1.25  # Times the largest eigenvalue of noise.
@@ -42,7 +48,7 @@ class Structure:
         span = np.hstack([principal, self.own[:, None] / self._usual * principal])
         span, sizes, _ = np.linalg.svd(span - span.mean(axis=0), full_matrices=False)
         span = span[:, sizes > _LEAST_NOISE * sizes[0]]
-        within = span.T @ np.concatenate(for_row_blocks(lambda rows: kernel[rows] @ span, n))
+        within = span.T @ _product(kernel, span)
 
         # The closest sample is closest partly by chance, so the axes then give a better guess.
         for done in range(_ROUNDS):
@@ -82,10 +88,28 @@ class Structure:
 
 
 class Placer:
-    """Places the samples whose centred kernel rows are `rows`, (new, n), on any linear axes."""
+    """Places new samples on any linear axes."""
+
+    def __init__(self, structure: Structure, times: Times) -> None:
+        self._structure, self.times = structure, times
+
+    def place(
+        self, axes: Floats, coefficients: Floats, peers: Bools, progress: Progress = silent
+    ) -> Floats:
+        """(new, axes). The arguments are those of `Structure.placing`."""
+        placing = self._structure.placing(axes, coefficients, peers)
+        return self.times(placing, progress) - self._surplus(axes, placing)
+
+    def _surplus(self, axes: Floats, placing: Floats) -> Floats | float:
+        return 0.0
+
+
+class KinPlacer(Placer):
+    """With the kernel's new `rows` in hand, (new, n), relatives of fitted samples can be told."""
 
     def __init__(self, kernel: Floats, structure: Structure, rows: Floats) -> None:
-        self.rows, self._kernel, self._structure = rows, kernel, structure
+        super().__init__(structure, lambda columns, _: rows @ columns)
+        self._kernel = kernel
         closest = structure.closest
         own = np.maximum(kernel.diagonal() - closest, structure.own.mean() / 2 + 1e-300)
         count = min(_RELATIVES, len(kernel) - 1)
@@ -105,14 +129,36 @@ class Placer:
         """Which new samples have nearly all of some fitted sample's own noise."""
         return np.asarray((self._shares > _COPY).any(axis=1))
 
-    def place(self, axes: Floats, coefficients: Floats, peers: Bools) -> Floats:
-        """(new, axes). The arguments are those of `Structure.placing`."""
-        placing = self._structure.placing(axes, coefficients, peers)
+    def _surplus(self, axes: Floats, placing: Floats) -> Floats:
         # A relative has a share of a fitted sample's noise, and that share needs no correction.
         # So a copy of a fitted sample lands on it.
-        as_new = for_row_blocks(lambda rows: self._kernel[rows] @ placing, len(axes))
-        surplus = (np.concatenate(as_new) - axes)[self._kin]
-        return np.asarray(self.rows @ placing - np.einsum("ik,ika->ia", self._shares, surplus))
+        surplus = (_product(self._kernel, placing) - axes)[self._kin]
+        return np.asarray(np.einsum("ik,ika->ia", self._shares, surplus))
+
+
+def linear_twins(gram: Floats, kernel: Floats, basis: Floats, columns: Floats) -> Floats:
+    """Columns that give, from a new sample's row of `gram`, what `columns` do from `kernel`'s.
+
+    Over many markers a kernel is all but linear within a population, which takes one slope. What
+    it does between populations lies along `basis`. Both are fitted with each sample left out.
+    """
+    count, both = columns.shape[1], np.hstack([columns, basis])
+    both -= both.mean(axis=0)
+    linear, between = np.split(off_diagonal_product(gram, both)[0], [count], axis=1)
+    columns, basis = np.split(both, [count], axis=1)
+    wanted = off_diagonal_product(kernel, columns)[0]
+    slopes = (linear * wanted).sum(axis=0) / np.maximum((linear**2).sum(axis=0), 1e-300)
+    return np.asarray(
+        slopes * columns + basis @ np.linalg.lstsq(between, wanted - slopes * linear)[0]
+    )
+
+
+def off_diagonal_product(matrix: Floats, columns: Floats) -> tuple[Floats, Floats]:
+    """The matrix, once centred, without its diagonal, times centred columns; and that diagonal."""
+    product = _product(matrix, np.column_stack([columns, np.full(len(matrix), 1 / len(matrix))]))
+    product, means = product[:, :-1], product[:, -1]
+    diagonal = matrix.diagonal() - 2 * means + means.mean()
+    return product - product.mean(axis=0) - diagonal[:, None] * columns, diagonal
 
 
 def without_echo(values: Floats, spread: float, shift: float) -> Floats:
@@ -141,3 +187,7 @@ def _survey(kernel: Floats, rows: slice) -> Floats:
     squares = np.einsum("ij,ij->i", block, block)
     np.fill_diagonal(block[:, rows], -np.inf)
     return np.stack([block.max(axis=1), squares])
+
+
+def _product(matrix: Floats, columns: Floats) -> Floats:
+    return np.concatenate(for_row_blocks(lambda rows: matrix[rows] @ columns, len(matrix)))

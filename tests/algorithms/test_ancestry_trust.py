@@ -195,5 +195,5 @@ def test_projected_hybrids_are_not_outside_but_a_projected_foreigner_is():
 def test_a_projected_sample_is_as_like_its_fitted_sibs_as_its_compatriots():
     counts, _ = sibships(12, 5)
     analysis = analysis_with_query(counts[1:], counts[:1])
-    row = analysis._spaces_for(Recipe(), silent).newcomers(silent).matrix[0]
+    row = analysis.fits(Recipe()).base.newcomers(silent).times(np.eye(len(counts) - 1), silent)[0]
     assert abs(row[:4].mean() - row[4:59].mean()) < 0.05

@@ -88,9 +88,8 @@ def spreads():
             own, new = halves(len(truth), seed)
             analysis = analysis_with_query(counts[own], counts[new])
             axes = analysis.project(labels_of([""] * len(truth)), PCA).axes[:, :2]
-            spaces = analysis._spaces_for(PCA, silent)
-            rows = spaces.placer(PCA, silent).rows
-            plain = spaces.space(PCA, silent).principal(2).transform(rows)[:, :2]
+            coefficients = analysis.space(PCA).principal(2).coefficients_[:, :2]
+            plain = analysis.fits(PCA).base.placer(PCA, silent).times(coefficients, silent)
             fitted, placed = np.split(axes, [len(own)])
             ratios.append(
                 [np.nanstd(x, axis=0) / np.nanstd(fitted, axis=0) for x in (plain, placed)]

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import psutil
 import pytest
 
 from algorithms.errors import InputError
@@ -154,10 +155,12 @@ def test_sex_chromosomes_are_dropped_unless_asked_for():
     assert kept(Recipe().with_settings(sex_chromosomes=True)) > 1400
 
 
-def test_more_samples_than_memory_holds_are_refused_before_any_work(monkeypatch):
+def test_a_matrix_that_the_free_memory_cannot_hold_is_refused_before_it_is_made(monkeypatch):
     monkeypatch.setattr(spaces, "count_gram", None)
-    with pytest.raises(InputError, match=r"1,000,000 samples need about .* GB"):
-        GenotypeAnalysis(dataset_of(np.zeros((1_000_000, 1), np.uint8))).filtering(Recipe())
+    little = psutil.virtual_memory()._replace(available=10_000)
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: little)
+    with pytest.raises(InputError, match=r"90 samples needs about .* GB .* Fit at most"):
+        GenotypeAnalysis(dataset_of(simulate()[0])).space(Recipe())
 
 
 def test_batches_with_almost_no_markers_in_common_are_refused_with_the_way_out():

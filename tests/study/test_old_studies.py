@@ -83,3 +83,8 @@ def test_a_new_setting_comes_with_a_new_version_and_its_own_studies():
     """Or an older program would call a study with that setting damaged."""
     newest = json.loads((KEPT / f"version{VERSION}/genotypes/study.stratiscope").read_text())
     assert set(newest["recipe"]["settings"]) == set(PARAMETERS)
+
+
+def test_version_2_keeps_the_size_of_a_subset_and_version_1_leaves_it_to_the_memory():
+    paths = (KEPT / f"version{version}/genotypes/study.stratiscope" for version in (1, 2))
+    assert [load(path).snapshot.study.recipe.settings["fit_at_most"] for path in paths] == [0, 22]

@@ -9,7 +9,7 @@ from typing import Annotated, Literal, TypedDict
 
 from msgspec import Meta
 
-FORMAT, VERSION = "stratiscope-study", 1
+FORMAT, VERSION = "stratiscope-study", 2
 
 Number = float | None  # JSON has no NaN.
 Count = Annotated[int, Meta(ge=0, lt=2**62)]

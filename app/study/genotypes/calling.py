@@ -2,16 +2,14 @@
 
 from dataclasses import dataclass
 from itertools import count as count_from
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from algorithms.arrays import Floats
 from algorithms.classify.k_means import KMeans
 from algorithms.classify.majority import claims_on_clusters
 from algorithms.classify.nearest_mean import NearestMean
-from algorithms.classify.needed_axes import distances_on_needed_axes
+from algorithms.classify.needed_axes import NewTimes, distances_on_needed_axes
 from algorithms.errors import InputError
 from algorithms.membership import known_classes
 from algorithms.projection.best_view import CANDIDATES
@@ -20,7 +18,6 @@ from algorithms.work import Progress
 from app.study.genotypes.methods import K_MEANS
 from app.study.labels import decode
 from app.study.recipe import Recipe
-from app.study.results import Filtering
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,13 +27,6 @@ class Distances:
     names: tuple[str, ...]
     values: Floats
     axes_used: int | None
-
-
-def for_everyone(rows: NDArray[Any], filtering: Filtering, fill: float) -> NDArray[Any]:
-    """From the fitted and then the projected samples' rows, with `fill` for those left out."""
-    placed = np.full((len(filtering.fitted), *rows.shape[1:]), fill, rows.dtype)
-    placed[filtering.fitted], placed[filtering.projected] = np.split(rows, [filtering.fitted.sum()])
-    return placed
 
 
 def check_callable(weights: Floats, recipe: Recipe) -> None:
@@ -63,11 +53,11 @@ def to_class_means(
     axes: Floats,
     weights: Floats,
     recipe: Recipe,
-    new_rows: Floats | None = None,
+    new_times: NewTimes | None = None,
 ) -> tuple[Floats, int | None]:
     """Distances to the known classes' means, and the number of axes used: None for all."""
     if not recipe.method.memorises:
-        return distances_on_needed_axes(space.kernel, axes, weights, new_rows)
+        return distances_on_needed_axes(space.kernel, axes, weights, new_times)
     leading = axes[:, : len(known_classes(weights))]
     return NearestMean().fit(leading[: len(weights)], weights).distances(leading), leading.shape[1]
 
@@ -79,18 +69,18 @@ def to_calls(
     names: tuple[str, ...],
     recipe: Recipe,
     progress: Progress,
-    new_rows: Floats | None = None,
+    new_times: NewTimes | None = None,
 ) -> Distances:
-    """Projected samples come last in `axes`, and have `new_rows` of the kernel."""
+    """Placed samples come last in `axes`, and `new_times` multiplies their kernel rows."""
     classes = known_classes(weights)
     if recipe.classifier_name != K_MEANS:
-        found = to_class_means(space, axes, weights, recipe, new_rows)
+        found = to_class_means(space, axes, weights, recipe, new_times)
         return Distances(decode(names, classes), *found)
 
     n_clusters = _count_clusters(space, weights, recipe)
     to_means, needed = np.zeros((len(axes), len(classes))), n_clusters
     if len(classes) > 1:
-        to_means, used = to_class_means(space, axes, weights, recipe, new_rows)
+        to_means, used = to_class_means(space, axes, weights, recipe, new_times)
         needed = used or axes.shape[1]
     points, added = np.split(axes[:, : max(n_clusters, needed)], [len(weights)])
     seeds = NearestMean().fit(points, weights).means_ if len(classes) <= n_clusters else None

@@ -45,6 +45,8 @@ def compare(
         notes.append(_NEW_GROUPS)
     if untested := (truth.known & analysis.filtering(recipe, progress).projected).sum():
         notes.append(f"Labelled samples that are only projected are not tested: {untested:,}.")
+    if beyond := (truth.known & analysis.filtering(recipe, progress).fitted & ~trials.fitted).sum():
+        notes.append(f"The trials run on a random subset, without {beyond:,} labelled samples.")
     if trials.lone_classes:
         notes.append(f"Classes of one sample cannot be tested: {some_of(trials.lone_classes)}.")
 

@@ -5,17 +5,13 @@ from dataclasses import dataclass
 from functools import cache
 from pkgutil import resolve_name
 
-import numpy as np
-
 from algorithms.arrays import Floats
-from algorithms.membership import is_known
-from algorithms.projection.placement import Placer
 from algorithms.projection.space import KernelSpace
 from algorithms.work import Progress
 from app.study.recipe import Recipe
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Embedding:
     """Axes, (n, count), with their variance shares where those mean something.
 
@@ -48,28 +44,3 @@ def embed(
     as_if_new = cache(lambda: model.as_if_new(space.kernel, weights.any(axis=1)))
     for_calls = as_if_new if method.memorises else lambda: axes
     return Embedding(axes, for_calls, cache(lambda: model.coefficients_))
-
-
-def plotted_axes(
-    embedding: Embedding, placer: Placer | None, weights: Floats, recipe: Recipe
-) -> Floats:
-    """The fitted samples' axes, and then the projected ones'."""
-    if placer is None:
-        return embedding.axes
-    # Projected samples lie among the unlabelled ones, unless those are too few to go by.
-    unlabelled = ~is_known(weights) | (not recipe.method.uses_labels)
-    peers = unlabelled | (2 * unlabelled.sum() < len(unlabelled))
-    return np.vstack(
-        [embedding.axes, placer.place(embedding.axes, embedding.coefficients(), peers)]
-    )
-
-
-def calling_axes(
-    embedding: Embedding, placer: Placer | None, weights: Floats, recipe: Recipe
-) -> Floats:
-    """Likewise, for calls."""
-    if not recipe.method.memorises:
-        return plotted_axes(embedding, placer, weights, recipe)
-    # The known samples are then placed as plainly as new ones are.
-    added = [] if placer is None else [placer.rows @ embedding.coefficients()]
-    return np.vstack([embedding.for_calls(), *added])

@@ -1,6 +1,7 @@
 """The one way to a Gram matrix of genotypes: from the cache on disk, or computed and kept there.
 
-The matrices are read-only, since the cache may still be writing one while its caller works.
+The matrices are read-only, since the cache may still be writing one while its caller works. One
+that is `passing`, as it goes with the labels, is not kept.
 """
 
 from collections.abc import Callable
@@ -37,9 +38,11 @@ def count_gram(
     kept: Kept,
     progress: Progress = silent,
     block_markers: int = BLOCK_MARKERS,
+    *,
+    passing: bool = False,
 ) -> Floats:
     """Inner products of the kept samples' allele counts at the kept markers."""
-    return _cached(gram.count_gram, genotypes, kept, progress, block_markers)
+    return _cached(gram.count_gram, genotypes, kept, progress, block_markers, passing)
 
 
 def standardised_gram(
@@ -47,9 +50,11 @@ def standardised_gram(
     kept: Kept,
     progress: Progress = silent,
     block_markers: int = BLOCK_MARKERS,
+    *,
+    passing: bool = False,
 ) -> Floats:
     """The relationship matrix of the kept samples at the kept markers."""
-    return _cached(gram.standardised_gram, genotypes, kept, progress, block_markers)
+    return _cached(gram.standardised_gram, genotypes, kept, progress, block_markers, passing)
 
 
 def worth_keeping(genotypes: Genotypes, kept: Kept) -> bool:
@@ -70,12 +75,13 @@ def _cached(
     kept: Kept,
     progress: Progress,
     block_markers: int,
+    passing: bool,
 ) -> Floats:
     def computed() -> Floats:
         return _read_only(compute(genotypes, kept, progress, block_markers))
 
     size, bound = int(kept.samples.sum()), chosen_bound()
-    if entry_bytes(size) > bound or not worth_keeping(genotypes, kept):
+    if passing or entry_bytes(size) > bound or not worth_keeping(genotypes, kept):
         return computed()
     folder, kind = MatrixCache(cache_home() / "grams", bound), (compute.__name__, block_markers)
     key = _key(kind, genotypes, kept, progress)

@@ -1,16 +1,28 @@
-"""Matrices over all pairs of samples are refused before they are made, if they will not fit."""
+"""What matrices over pairs of samples need. One that will not fit is refused before it is made."""
+
+import math
 
 import psutil
 
-from algorithms.errors import InputError
+from app.formats.memory import check_memory
+
+# Bytes for each pair of samples at the peak. A kernel holds the Gram matrix, itself, and the
+# working copies of its factorisation; PCA holds one matrix and the counts of shared markers.
+KERNEL_BYTES, PCA_BYTES = 48, 16
+ATLAS_BYTES = 12  # Its similarities, and a copy of the matrix without replicates.
+CROSS_BYTES = 40  # For each pair of a projected and a fitted sample.
+
+_SHARE_OF_MEMORY = 0.75
+_ADVICE = "Close other programs, or set Fit at most (--fit-at-most) lower."
 
 
-def check_memory(n_samples: int, bytes_per_pair: int, against: int = 0) -> None:
+def most_that_fit() -> int:
+    """It goes by the installed memory, not the free, so that a machine always decides alike."""
+    usable = _SHARE_OF_MEMORY * psutil.virtual_memory().total
+    return math.isqrt(int(usable / (KERNEL_BYTES + PCA_BYTES + ATLAS_BYTES)))
+
+
+def check_pairs(n_samples: int, bytes_per_pair: float, against: int = 0) -> None:
     """The pairs are among the samples, or between them and `against` others."""
     needed = bytes_per_pair * n_samples * (against or n_samples)
-    free = psutil.virtual_memory().available
-    if needed > free:
-        raise InputError(
-            f"{n_samples:,} samples need about {needed / 1e9:.1f} GB of memory, and "
-            f"{free / 1e9:.1f} GB is free. Keep fewer samples, for example with plink2 --keep."
-        )
+    check_memory(f"Comparing {n_samples:,} samples", needed, _ADVICE)

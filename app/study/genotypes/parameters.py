@@ -70,7 +70,14 @@ MAX_KINSHIP = Parameter(
     default=0.0, high=0.5, zero_means="Off",
 )
 
-SAMPLE_FILTERS = (SAMPLE_CALL_RATE, SAMPLE_HET, MAX_KINSHIP)
+FIT_AT_MOST = Parameter(
+    "fit_at_most", "Fit at most",
+    "With more samples than this, fit on a random subset of this size and on the known samples, "
+    "and place the rest. 0 chooses by the computer's memory.",
+    default=0, high=1_000_000, zero_means="Automatic",
+)
+
+SAMPLE_FILTERS = (SAMPLE_CALL_RATE, SAMPLE_HET, MAX_KINSHIP, FIT_AT_MOST)
 FILTERS = (*MARKER_FILTERS, *SAMPLE_FILTERS)
 
 KERNEL = (

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Self
 
 import numpy as np
 
@@ -16,8 +15,9 @@ from algorithms.genotypes.tallies import heterozygous_by_sample, missing_by_samp
 from algorithms.genotypes.uneven_gaps import evened
 from algorithms.work import Progress
 from app.formats.dataset import GenotypeDataset
-from app.study.genotypes.memory import check_memory
+from app.study.genotypes.memory import check_pairs
 from app.study.genotypes.regions import genome_order, in_regions
+from app.study.genotypes.subset import Subset, subset_of
 from app.study.parameters import Settings
 from app.study.recipe import Recipe
 from app.study.results import Filtering
@@ -26,6 +26,8 @@ from app.study.roles import Role
 _KINSHIP_BYTES = 16
 # A projected sample cannot harm the axes, so it needs only enough calls to have a place.
 _FEWEST_CALLS_TO_PLACE = 50
+_MOST_BY_ROWS = 5_000  # Projected samples. More are streamed.
+_STREAMED = "The projected samples are many, so they are placed in a streaming pass."
 _A_REFERENCE = 100  # Samples. So many give axes, however many more are projected on them.
 
 
@@ -41,6 +43,8 @@ class Screened(Filtering):
     set_apart : how many samples each step took out of the fit, in the order applied
     uneven : (n,), fitted samples whose gaps follow allele frequency, as too many do to project
     pairs : the relatives, if they were looked for
+    subset : if the fitted samples are too many, those that stand for them
+    streams : the other samples are placed in passes over the calls
     """
 
     settings: Settings
@@ -50,10 +54,8 @@ class Screened(Filtering):
     set_apart: dict[str, int]
     uneven: Bools
     pairs: Pairs | None
-
-    @property
-    def filtering(self) -> Self:
-        return self
+    subset: Subset | None
+    streams: bool
 
 
 class _Cast:
@@ -138,12 +140,16 @@ def screen(dataset: GenotypeDataset, recipe: Recipe, progress: Progress) -> Scre
         if (cast.fitted == kept.samples).all():
             break
 
+    projected = cast.placed & ~kept.samples
+    subset = subset_of(dataset.sample_ids, kept.samples, settings["fit_at_most"])
+    streams = bool(subset or projected.sum() > _MOST_BY_ROWS)
+    route = [subset.summary if subset else _STREAMED] * streams
     return Screened(
-        " ".join([_summary(dataset, kept, cast), *_overlaps(dataset, kept)]),
+        " ".join([_summary(dataset, kept, cast), *route, *_overlaps(dataset, kept)]),
         kept.samples,
         kept.calls / len(kept.markers),
         tuple(cast.notes),
-        cast.placed & ~kept.samples,
+        projected,
         settings=settings,
         kept=kept,
         judged=judged,
@@ -151,6 +157,8 @@ def screen(dataset: GenotypeDataset, recipe: Recipe, progress: Progress) -> Scre
         set_apart=cast.counts,
         uneven=uneven,
         pairs=pairs,
+        subset=subset,
+        streams=streams,
     )
 
 
@@ -174,7 +182,7 @@ def usual_range(values: Floats, deviations: float) -> tuple[float, float]:
 
 
 def relatives(dataset: GenotypeDataset, kept: Kept, above: float, progress: Progress) -> Pairs:
-    check_memory(dataset.n_samples, _KINSHIP_BYTES)
+    check_pairs(dataset.n_samples, _KINSHIP_BYTES)
     return related_pairs(dataset.checked_genotypes(), kept.markers, above, progress)
 
 

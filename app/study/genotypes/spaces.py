@@ -1,177 +1,96 @@
-"""The slow work that no label affects: filters, Gram matrices and kernels."""
+"""The slow work on one set of fitted samples: Gram matrices, kernels and the atlas."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from threading import Lock
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from algorithms.ancestry.atlas import LITTLE_DATA, Atlas
-from algorithms.ancestry.newcomers import Newcomers, have_little_data, landmarks
+from algorithms.ancestry.atlas import Atlas
 from algorithms.arrays import Bools, Floats
-from algorithms.genotypes.cross import Cross, count_cross, standardised_among, standardised_cross
-from algorithms.genotypes.haploids import diploid_calls
-from algorithms.genotypes.heterozygosity import standardised_heterozygosity
+from algorithms.genotypes.dosages import Dosages, Genotypes
+from algorithms.genotypes.quality import Kept
+from algorithms.genotypes.subsets import whole_calls
 from algorithms.projection.kernels import CentredKernel
-from algorithms.projection.placement import Placer
 from algorithms.projection.space import KernelSpace
+from algorithms.symmetric import centre
 from algorithms.work import Progress
-from app.formats.dataset import GenotypeDataset
+from app.formats.memory import check_memory
 from app.study.genotypes.grams import count_gram, standardised_gram
-from app.study.genotypes.memory import check_memory
+from app.study.genotypes.memory import ATLAS_BYTES, KERNEL_BYTES, PCA_BYTES, check_pairs
+from app.study.genotypes.panel import Panel
 from app.study.genotypes.parameters import KERNEL
-from app.study.genotypes.screening import screen
 from app.study.recipe import Recipe
+from app.study.slot import Slot
 
-# Bytes for each pair of samples at the peak. A kernel holds the Gram matrix, itself, and the
-# working copies of its factorisation; PCA holds one matrix and the counts of shared markers.
-_KERNEL_BYTES, _PCA_BYTES = 48, 16
-_ATLAS_BYTES = 12  # Its similarities, and a copy of the matrix without replicates.
-_CROSS_BYTES = 40  # For each pair of a projected and a fitted sample.
-_WAIT_SECONDS = 0.01
+_WORTH_GATHERING = 0.8  # Bits are counted for every sample up to the last fitted one.
+
+
+@dataclass(frozen=True, eq=False)
+class OnCounts:
+    gram: Floats
+    kernel: CentredKernel
+    space: KernelSpace
 
 
 class Spaces:
-    """The kernel spaces of a data set under one setting of the filters.
+    """Each has its own slot, so that making the atlas never holds up a fit on the kernel.
 
-    Each has its own lock, so that making the atlas never holds up a fit on the kernel.
+    Matrices that are `passing`, as they go with the labels, stay out of the cache on disk.
     """
 
-    def __init__(self, dataset: GenotypeDataset, recipe: Recipe, progress: Progress) -> None:
-        self.filter_key = recipe.filter_key
-        self._dataset = dataset
-        self._gram: Floats | None = None
-        self._standardised: KernelSpace | None = None
-        self._kernel: dict[object, tuple[KernelSpace, CentredKernel]] = {}
-        self._atlas: Atlas | None = None
-        self._kernel_lock, self._standardised_lock, self._atlas_lock = Lock(), Lock(), Lock()
-        self._cross: Cross | None = None
-        self._placers: dict[bool, tuple[KernelSpace, Placer]] = {}  # By whether standardised.
-        self._newcomers: Newcomers | None = None
-        self._placer_lock, self._cross_lock = Lock(), Lock()
-
-        check_memory(dataset.n_reference, _PCA_BYTES)
-        screened = screen(dataset, recipe, progress)
-        self._kept, self.filtering = screened.kept, screened.filtering
-        self.uneven, projected = screened.uneven, self.filtering.projected
-        self._new_calls = np.zeros(0)
-        if projected.any():
-            self._new_calls = diploid_calls(dataset.checked_genotypes(), self._kept)[projected]
-
-    @property
-    def little_data(self) -> Bools:
-        """Which of the fitted, and then the projected, samples have too few calls to be trusted."""
-        fitted = self._kept.calls[self._kept.samples]
-        usual = float(np.median(fitted))
-        return np.append(fitted < LITTLE_DATA * usual, have_little_data(self._new_calls, usual))
+    def __init__(self, panel: Panel, fitted: Bools, *, passing: bool) -> None:
+        self._panel, self.fitted, self._passing = panel, fitted, passing
+        self._size = int(fitted.sum())
+        self._gram: Slot[Floats] = Slot()
+        self._on_counts: Slot[OnCounts] = Slot()
+        self._standardised: Slot[KernelSpace] = Slot()
+        self._atlas: Slot[Atlas] = Slot()
 
     def space(self, recipe: Recipe, progress: Progress) -> KernelSpace:
         """The space that the recipe's method works in."""
         if recipe.method.standardised:
-            return self._standardised_space(progress)
-        with _turn(self._kernel_lock, progress):
-            return self._kernel_space(recipe, progress)[0]
+            return self.standardised(progress)
+        return self.on_counts(recipe, progress).space
 
-    def placer(self, recipe: Recipe, progress: Progress) -> Placer | None:
-        """Places the projected samples in that space, if there are any."""
-        if not self.filtering.projected.any():
-            return None
-        if standardised := recipe.method.standardised:
-            space = self._standardised_space(progress)
-        else:
-            with _turn(self._kernel_lock, progress):
-                space, kernel = self._kernel_space(recipe, progress)
-        with _turn(self._placer_lock, progress):
-            if standardised not in self._placers or self._placers[standardised][0] is not space:
-                self._placers.pop(standardised, None)
-                if standardised:
-                    rows = self._standardised_cross(progress).products
-                else:
-                    cross = self._cross_by(count_cross, space, progress)
-                    rows = kernel.transform(cross.products, cross.norms)
-                placer = Placer(space.kernel, space.structure(progress), rows)
-                self._placers[standardised] = space, placer
-            return self._placers[standardised][1]
+    def standardised(self, progress: Progress) -> KernelSpace:
+        def make() -> KernelSpace:
+            check_pairs(self._size, PCA_BYTES)
+            gram = standardised_gram(*self._calls(progress), progress, passing=self._passing)
+            if self._panel.screened.subset and isinstance(self._panel.genotypes, Dosages):
+                centre(gram := gram.copy())  # It is about everyone's mean, not the subset's.
+            return KernelSpace(gram)
 
-    def newcomers(self, progress: Progress) -> Newcomers | None:
-        """The projected samples as the atlas sees them, if there are any."""
-        if not self.filtering.projected.any():
-            return None
-        atlas, cross = self.atlas(progress), self._standardised_cross(progress)
-        with _turn(self._atlas_lock, progress):
-            if self._newcomers is None:
-                calls, m = self._new_calls, len(self._kept.markers)
-                among = self._among_projected(progress)
-                heterozygosity = self._heterozygosity(progress)[self.filtering.projected]
-                heterozygosity += cross.hidden
-                self._newcomers = Newcomers(
-                    atlas, cross.products, cross.norms, among, heterozygosity, calls, m, progress
-                )
-            return self._newcomers
+        return self._standardised.get(make, progress)
+
+    def on_counts(self, recipe: Recipe, progress: Progress) -> OnCounts:
+        def make_gram() -> Floats:
+            check_pairs(self._size, KERNEL_BYTES)
+            return count_gram(*self._calls(progress), progress, passing=self._passing)
+
+        def make() -> OnCounts:
+            gram, kernel = self._gram.get(make_gram, progress), CentredKernel(*key)
+            return OnCounts(gram, kernel, KernelSpace(kernel.fit_transform(gram)))
+
+        key = recipe.values_of(KERNEL)
+        return self._on_counts.get(make, progress, key)
 
     def atlas(self, progress: Progress) -> Atlas:
-        with _turn(self._atlas_lock, progress):
-            if self._atlas is None:
-                kernel, filtering = self._standardised_space(progress).kernel, self.filtering
-                check_memory(self._dataset.n_reference, _ATLAS_BYTES)
-                rates = filtering.call_rate[filtering.fitted]
-                heterozygosity = self._heterozygosity(progress)[filtering.fitted]
-                self._atlas = Atlas(kernel, rates, heterozygosity, progress)
-            return self._atlas
+        def make() -> Atlas:
+            kernel, panel = self.standardised(progress).kernel, self._panel
+            check_pairs(self._size, ATLAS_BYTES)
+            rates, heterozygosity = panel.screened.call_rate, panel.heterozygosity(progress)
+            return Atlas(kernel, rates[self.fitted], heterozygosity[self.fitted], progress)
 
-    def _heterozygosity(self, progress: Progress) -> Floats:
-        return standardised_heterozygosity(self._dataset.checked_genotypes(), self._kept, progress)
+        return self._atlas.get(make, progress)
 
-    def _standardised_space(self, progress: Progress) -> KernelSpace:
-        with _turn(self._standardised_lock, progress):
-            if self._standardised is None:
-                check_memory(self._dataset.n_reference, _PCA_BYTES)
-                gram = standardised_gram(self._dataset.checked_genotypes(), self._kept, progress)
-                self._standardised = KernelSpace(gram)
-            return self._standardised
-
-    def _kernel_space(
-        self, recipe: Recipe, progress: Progress
-    ) -> tuple[KernelSpace, CentredKernel]:
-        if self._gram is None:
-            check_memory(self._dataset.n_reference, _KERNEL_BYTES)
-            self._gram = count_gram(self._dataset.checked_genotypes(), self._kept, progress)
-        key = recipe.values_of(KERNEL)
-        if key not in self._kernel:
-            self._kernel.clear()
-            kernel = CentredKernel(*key)
-            self._kernel[key] = KernelSpace(kernel.fit_transform(self._gram)), kernel
-        return self._kernel[key]
-
-    def _standardised_cross(self, progress: Progress) -> Cross:
-        space = self._standardised_space(progress)
-        with _turn(self._cross_lock, progress):
-            if self._cross is None:
-                self._cross = self._cross_by(standardised_cross, space, progress)
-            return self._cross
-
-    def _among_projected(self, progress: Progress) -> Floats:
-        genotypes, projected = self._dataset.checked_genotypes(), self.filtering.projected
-        chosen = np.zeros_like(projected)
-        chosen[np.flatnonzero(projected)[landmarks(int(projected.sum()))]] = True
-        if not chosen.any():
-            return np.zeros((projected.sum(), 0))
-        return standardised_among(genotypes, self._kept, projected, chosen, progress)
-
-    def _cross_by(
-        self, products: Callable[..., Cross], space: KernelSpace, progress: Progress
-    ) -> Cross:
-        genotypes, projected = self._dataset.checked_genotypes(), self.filtering.projected
-        check_memory(int(projected.sum()), _CROSS_BYTES, against=len(space.kernel))
-        return products(genotypes, self._kept, projected, space.structure(progress).basis, progress)
-
-
-@contextmanager
-def _turn(lock: Lock, progress: Progress) -> Iterator[None]:
-    """Hold `lock`. The wait for it can be cancelled."""
-    while not lock.acquire(timeout=_WAIT_SECONDS):
-        progress("Waiting for the similarities", None)
-    try:
-        yield
-    finally:
-        lock.release()
+    def _calls(self, progress: Progress) -> tuple[Genotypes, Kept]:
+        genotypes, kept = self._panel.genotypes, self._panel.screened.kept
+        samples = np.flatnonzero(self.fitted)
+        if isinstance(genotypes, Dosages) or len(samples) > _WORTH_GATHERING * samples[-1]:
+            return genotypes, replace(kept, samples=self.fitted)
+        check_memory(
+            f"Gathering {len(samples):,} samples",
+            genotypes.n_markers * len(samples) / 4,
+            "Close other programs, or use a file with fewer markers.",
+        )
+        kept = replace(kept, samples=self.fitted[samples], calls=kept.calls[samples])
+        return whole_calls(genotypes, samples, progress), kept

@@ -46,7 +46,8 @@ class Trials:
         scenarios: tuple[Scenario, ...],
         progress: Progress,
     ) -> None:
-        fitted = analysis.filtering(recipe, progress).fitted
+        fit = analysis.fits(recipe, progress).with_labelled(truth.known, progress)
+        fitted = self.fitted = fit.fitted
         # Only classes that are some fitted sample's main one can be drawn from or scored.
         classes, codes = np.unique(np.append(truth.y[fitted], UNKNOWN), return_inverse=True)
         self._truth: Ints = codes[:-1] + UNKNOWN
@@ -63,9 +64,9 @@ class Trials:
         self._seed = recipe.seed
         self._recipes = {route: route.recipe(recipe) for s in scenarios for route in s.routes}
         named = {route: r for route, r in self._recipes.items() if route.classifier != AUTO}
-        self._spaces = {route: analysis.space(r, progress) for route, r in named.items()}
+        self._spaces = {route: fit.spaces.space(r, progress) for route, r in named.items()}
         if len(named) < len(self._recipes):
-            self._atlas = analysis.atlas(recipe, progress)
+            self._atlas = fit.spaces.atlas(progress)
         self._fixed_clusters: dict[Route, Ints] = {}
 
     @property
