@@ -56,7 +56,7 @@ def _add_stripe(sums: list[tuple[Floats, Singles]], rows: slice) -> None:
         total[rows, : rows.stop] += block[:, rows].T @ block[:, : rows.stop]
 
 
-def along_mean_of(dosages: Dosages, markers: Ints, mean: Floats) -> Floats:
+def along_mean_of(dosages: Dosages, markers: Ints, mean: Floats, progress: Progress) -> Floats:
     """(g - mean) . mean for each sample, over the markers that it has."""
 
     def sum_block(span: slice) -> Floats:
@@ -64,4 +64,6 @@ def along_mean_of(dosages: Dosages, markers: Ints, mean: Floats) -> Floats:
         return mean[span] @ np.where(np.isnan(deviations), 0, deviations)
 
     blocks = spans(len(markers), max(1, _BLOCK_VALUES // 4 // dosages.n_samples))
-    return sum(map_blocks(sum_block, blocks), np.zeros(dosages.n_samples))
+    return sum(
+        map_blocks(sum_block, blocks, progress, "Counting calls"), np.zeros(dosages.n_samples)
+    )

@@ -42,7 +42,7 @@ def count_gram(
 ) -> Floats:
     """Inner products of the kept samples' allele counts at the kept markers."""
     gram = _centred_gram(genotypes, kept, np.ones(len(kept.markers)), progress, block_markers)
-    offset = count_offsets(genotypes, kept)[kept.samples]
+    offset = count_offsets(genotypes, kept, part_of(progress, 1, 0))[kept.samples]
 
     def add_means(rows: slice) -> None:
         gram[rows] += offset[rows, None] + offset
@@ -51,23 +51,23 @@ def count_gram(
     return gram
 
 
-def count_offsets(genotypes: Genotypes, kept: Kept) -> Floats:
+def count_offsets(genotypes: Genotypes, kept: Kept, progress: Progress = silent) -> Floats:
     """What each sample, (n,), adds to a centred product to make it one of counts."""
     # g_i . g_j = (g_i - mean) . (g_j - mean) + (g_i - mean) . mean + (g_j - mean) . mean + mean^2
-    mean, along_mean = _along_mean(genotypes, kept)
+    mean, along_mean = _along_mean(genotypes, kept, progress)
     return np.asarray(along_mean * len(mean) / np.maximum(kept.calls, 1) + mean @ mean / 2)
 
 
-def _along_mean(genotypes: Genotypes, kept: Kept) -> tuple[Floats, Floats]:
+def _along_mean(genotypes: Genotypes, kept: Kept, progress: Progress) -> tuple[Floats, Floats]:
     """The markers' mean counts, and (g - mean) . mean over each sample's calls."""
     second_mean = 2 * kept.tally.frequency
     if isinstance(genotypes, Dosages):
-        return second_mean, along_mean_of(genotypes, kept.markers, second_mean)
+        return second_mean, along_mean_of(genotypes, kept.markers, second_mean, progress)
     counts_first = genotypes.counts_first[kept.markers]
     mean = np.where(counts_first, 2 - second_mean, second_mean)
     deviations = np.array([0, 0, 1, 2]) - second_mean[:, None]
     values = deviations * np.where(counts_first, -mean, mean)[:, None] * np.array([1, 0, 1, 1])
-    return mean, sum_by_sample(genotypes, kept.markers, values)
+    return mean, sum_by_sample(genotypes, kept.markers, values, progress)
 
 
 def standardised_gram(

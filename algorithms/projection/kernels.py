@@ -34,6 +34,18 @@ class CentredKernel:
         rows = self._apply(products, norms) - self._means
         return np.asarray(rows - rows.mean(axis=1, keepdims=True))
 
+    def slopes(self, offsets: Floats, squares: Floats) -> Floats:
+        """How fast each sample's kernel with a usual one rises with their centred product.
+
+        A product is the centred one plus both `offsets`. `squares` are the centred norms.
+        """
+        if self.kind == "linear":
+            return np.ones(len(offsets))
+        if self.kind == "polynomial":
+            return np.asarray(self.degree * (offsets + offsets.mean() + 1) ** (self.degree - 1))
+        reach = self.width * self._mean_distance
+        return np.asarray(2 / reach * np.exp(-(squares + squares.mean()) / reach))
+
     def _apply(self, products: Floats, norms: Floats) -> Floats:
         if self.kind == "linear":
             return products

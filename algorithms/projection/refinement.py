@@ -47,25 +47,22 @@ def _orthonormal(vectors: Floats) -> Floats:
 
 
 def under_kernel(
-    values: Floats, vectors: Floats, gram: Floats, kernel: Floats, subset: Bools
+    values: Floats, vectors: Floats, slopes: Floats, gram: Floats, kernel: Floats, subset: Bools
 ) -> tuple[Floats, Floats]:
     """Turn a Gram matrix's eigenpairs into a kernel's. `gram` and `kernel` are the `subset`'s.
 
-    Over many markers a kernel is a multiple of the Gram matrix, plus something on the diagonal,
-    plus a form in the leading axes. The subset gives all three.
+    Over many markers, a kernel is the Gram matrix times a slope to which each of the two samples
+    adds a little. The subset shows the rest: a form in the leading axes, and a diagonal.
     """
-    n, own = len(gram), vectors[subset] - vectors[subset].mean(axis=0)
-    # A random direction beyond the axes shows the slope alone.
-    probe = np.random.default_rng(0).standard_normal((n, 8))
-    probe -= probe.mean(axis=0) + own @ np.linalg.lstsq(own, probe)[0]
-    columns = np.hstack([np.linalg.pinv(own).T, probe])
-    (linear, diagonal), (wanted, kernel_diagonal) = (
-        off_diagonal_product(matrix, columns) for matrix in (gram, kernel)
-    )
-    count = len(values)
-    slope = np.vdot(linear[:, count:], wanted[:, count:]) / np.vdot(*[linear[:, count:]] * 2)
-    form = columns[:, :count].T @ (wanted - slope * linear)[:, :count]
-    excess = (kernel_diagonal - slope * diagonal - ((own @ form) * own).sum(axis=1)).mean()
-    values, mixes = np.linalg.eigh(np.diag(slope * values + excess) + form)
+    added = (slopes - slopes.mean() / 2)[:, None]
+    own = vectors[subset] - vectors[subset].mean(axis=0)
+    columns = np.linalg.pinv(own).T
+    linear, diagonal = off_diagonal_product(gram, columns)
+    wanted, kernel_diagonal = off_diagonal_product(kernel, columns)
+    sloped = (added[subset] * columns).T @ linear
+    form = columns.T @ wanted - sloped - sloped.T
+    rest = kernel_diagonal - 2 * added[subset, 0] * diagonal - ((own @ form) * own).sum(axis=1)
+    sloped = (added * vectors).T @ vectors * values
+    values, mixes = np.linalg.eigh(sloped + sloped.T + form + rest.mean() * np.eye(len(values)))
     real = np.flatnonzero(values > _ROUNDING * values[-1])[::-1]
     return values[real], vectors @ mixes[:, real]

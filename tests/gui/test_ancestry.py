@@ -42,11 +42,11 @@ def held_back(monkeypatch, module, name):
     """Makes a step, which takes a progress callback, wait for the event. Lists its runs."""
     release, runs, step = Event(), [], getattr(module, name)
 
-    def slow(*arguments):
+    def slow(*arguments, **options):
         runs.append(name)
         while not release.wait(0.005):
             next(filter(callable, arguments))("Held back", None)
-        return step(*arguments)
+        return step(*arguments, **options)
 
     monkeypatch.setattr(module, name, slow)
     return release, runs

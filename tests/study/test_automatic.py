@@ -95,10 +95,10 @@ def test_automatic_calls_follow_the_filters():
 def test_llda_does_not_wait_for_the_atlas_and_a_wait_for_it_can_be_cancelled(monkeypatch):
     started, release, gram = Event(), Event(), spaces.standardised_gram
 
-    def slow(*arguments):
+    def slow(*arguments, **options):
         started.set()
         release.wait(60)
-        return gram(*arguments)
+        return gram(*arguments, **options)
 
     def cancel(stage, done):
         raise KeyboardInterrupt
@@ -107,7 +107,7 @@ def test_llda_does_not_wait_for_the_atlas_and_a_wait_for_it_can_be_cancelled(mon
     analysis, labels = GenotypeAnalysis(dataset_of(COUNTS)), labels_of(TWO_KNOWN)
     thread = Thread(target=analysis.atlas, args=(Recipe(), silent))
     thread.start()
-    started.wait()
+    assert started.wait(60)
     try:
         assert analysis.project(labels, Recipe()).steered
         with pytest.raises(KeyboardInterrupt):

@@ -70,11 +70,8 @@ def spread_within(axes):
     ],
 )
 def test_each_axis_with_structure_agrees_with_the_exact_one(exact, streamed, method, settings):
-    """The strengths lie under 1% apart, and 150 samples show a kernel's bend only to 0.2%."""
-    recipe = Recipe().with_method(method).with_settings(**settings)
-    size = 150 if method == "pca" or settings.get("kernel") == "linear" else 300
-    whole = exact.project(NONE, recipe)
-    part = streamed.project(NONE, recipe.with_settings(fit_at_most=size))
+    whole = exact.project(NONE, Recipe().with_method(method).with_settings(**settings))
+    part = streamed.project(NONE, SUBSET.with_method(method).with_settings(**settings))
     assert (abs(agreement(whole.axes, part.axes)) > 0.99).all()
     np.testing.assert_allclose(part.axes.std(0)[:AXES], whole.axes.std(0)[:AXES], rtol=0.02)
     if whole.shares is not None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms.arrays import Floats
 from algorithms.eigen import canonical_signs
+from algorithms.genotypes.gram import count_offsets
 from algorithms.projection.laplacian_on_axes import laplacian_rotation
 from algorithms.projection.refinement import refined, under_kernel
 from algorithms.work import Progress
@@ -71,8 +72,15 @@ class Everyone:
         calls = base.panel.weighted(progress, standardised=standardised)
         values, vectors = refined(calls.gram_times, start, progress)
         if not standardised:
-            gram = base.spaces.on_counts(recipe, progress).gram
-            values, vectors = under_kernel(values, vectors, gram, space.kernel, subset)
+            counts = base.spaces.on_counts(recipe, progress)
+            offsets, squares = (
+                count_offsets(calls.genotypes, calls.kept, progress),
+                calls.squares(progress),
+            )
+            slopes = counts.kernel.slopes(offsets[self.samples], squares[self.samples])
+            values, vectors = under_kernel(
+                values, vectors, slopes, counts.gram, space.kernel, subset
+            )
         axes = np.full((len(self.samples), len(values)), np.nan)
         axes[self.samples] = vectors * canonical_signs(vectors) * np.sqrt(values)
         if (projected := base.screened.projected).any():

@@ -18,7 +18,7 @@ from algorithms.genotypes import gram
 from algorithms.genotypes.dosages import Dosages, Genotypes
 from algorithms.genotypes.gram import BLOCK_MARKERS
 from algorithms.genotypes.quality import Kept
-from algorithms.work import Progress, map_blocks, silent, spans
+from algorithms.work import Progress, has_cluster, map_blocks, silent, spans
 from app import __version__
 from app.home import cache_home
 from app.study.matrix_cache import MatrixCache, chosen_bound, entry_bytes
@@ -83,7 +83,9 @@ def _cached(
     size, bound = int(kept.samples.sum()), chosen_bound()
     if passing or entry_bytes(size) > bound or not worth_keeping(genotypes, kept):
         return computed()
-    folder, kind = MatrixCache(cache_home() / "grams", bound), (compute.__name__, block_markers)
+    folder = MatrixCache(cache_home() / "grams", bound)
+    # A cluster sums dosages in another order.
+    kind = compute.__name__, block_markers, has_cluster() and isinstance(genotypes, Dosages)
     key = _key(kind, genotypes, kept, progress)
     if (matrix := folder.load(key, size, progress, READING)) is not None:
         return _read_only(matrix)
