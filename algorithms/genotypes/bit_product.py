@@ -56,6 +56,13 @@ def add_products(
         map_blocks(task, stripes, report, stage)
 
 
+def order_by_weight(weights: Floats) -> Ints:
+    """An order that brings equal positive weights together, each run in the order of the file."""
+    # Such floats sort as their bits do, and a plain sort is much faster than a stable argsort.
+    keys = weights.astype(np.float32).view(np.int32).astype(np.int64) << 32
+    return np.sort(keys | np.arange(len(keys))) & 0xFFFFFFFF
+
+
 def _run_edges(values: Floats) -> Ints:
     """Where each run of equal values starts, and where the last one ends."""
     return np.flatnonzero(np.diff(values, prepend=np.inf, append=np.inf))

@@ -12,7 +12,7 @@ import numpy as np
 
 from algorithms.arrays import Bytes, Floats, Ints
 from algorithms.errors import InputError
-from algorithms.genotypes.bit_product import add_products
+from algorithms.genotypes.bit_product import add_products, order_by_weight
 from algorithms.genotypes.dosage_products import along_mean_of, centred_products
 from algorithms.genotypes.dosages import Dosages, Genotypes
 from algorithms.genotypes.gaps import add_gap_sums
@@ -177,7 +177,7 @@ def _bit_sums(
 
     # Bits give the products of x = count - 1, with 0 in the gaps.
     gram = np.zeros((size, size))
-    order = np.argsort(weights, kind="stable")
+    order = order_by_weight(weights)
     add_products(gram, rows, kept.markers[order], weights[order], block_markers, steps[0], _STAGE)
     mirror_lower(gram)
     if not len(gappy):

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from algorithms.genotypes import tallies
+from algorithms.genotypes.bit_product import order_by_weight
 from algorithms.genotypes.gaps import add_gap_sums
 from algorithms.genotypes.packed import MISSING, PackedGenotypes, pack_codes
 from algorithms.genotypes.planes import padded
@@ -49,3 +50,8 @@ def test_the_symmetric_product_equals_the_plain_one_in_any_layout(n):
     corner = wide[:n, :n]
     for matrix in (corner, corner.copy(), corner.T, wide[::2, ::2]):
         np.testing.assert_allclose(times(matrix, vector), matrix @ vector, rtol=1e-12)
+
+
+def test_the_order_by_weight_is_the_stable_one():
+    weights = 1e-6 * 1.02 ** np.random.default_rng(0).integers(0, 400, 5000)
+    np.testing.assert_array_equal(order_by_weight(weights), np.argsort(weights, kind="stable"))
