@@ -20,6 +20,7 @@ def join(parts: Iterable[GenotypeBuilder], progress: Progress) -> GenotypeBuilde
     whole.extend(seen[0], None, progress)
     for part in remaining:
         whole.extend(part, _sample_order(seen[0], part), progress)
+        part.samples = whole.samples  # A biobank's ids are too many to keep for each file.
         seen.append(part)
     _check_distinct([part for part in seen if part.ids], progress)
     return whole
