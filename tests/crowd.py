@@ -8,7 +8,9 @@ from algorithms.arrays import UNKNOWN
 from algorithms.errors import InputError
 from algorithms.work import silent
 from app.study.genotypes.analysis import GenotypeAnalysis
-from app.study.results import Ancestry, Calls, Filtering, Flag, Projection, Reference, Scree
+from app.study.recipe import Recipe
+from app.study.results import Ancestry, Calls, Flag, Projection, Reference, Scree
+from app.study.roles import Roles
 from app.study.study import Study
 from tests.support import dataset_of
 
@@ -36,18 +38,15 @@ class MadeUp(GenotypeAnalysis):
 
     def __init__(self, dataset, axes):
         super().__init__(dataset)
-        n = len(axes)
-        fitted = np.arange(n) < MOST_FITTED
         self._axes = axes
-        self._made_up = Filtering("Made-up results.", fitted, np.ones(n), ("",) * n, ~fitted)
+        self._recipe = Recipe(roles=Roles(projected=frozenset(dataset.sample_ids[MOST_FITTED:])))
 
     def filtering(self, recipe, progress=silent):
-        return self._made_up
+        return super().filtering(self._recipe, progress)
 
     def prepare(self, recipe, progress):
-        yield Reference(
-            self._made_up, Projection("Overview", "PC", self._axes, None, (0, 1), False)
-        )
+        overview = Projection("Overview", "PC", self._axes, None, (0, 1), False)
+        yield Reference(self.filtering(recipe, progress), overview)
 
     def prepare_calls(self, recipe, progress):
         pass

@@ -3,9 +3,11 @@
 import csv
 import html
 import io
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import islice
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -22,6 +24,8 @@ from PySide6.QtWidgets import (
 )
 
 from app.formats.formulas import guard
+
+_ROWS_IN_A_TURN = 1000
 
 
 class Text(QLabel):
@@ -168,9 +172,16 @@ def add_copy_action(table: QWidget, cells: Callable[[], Iterable[Iterable[str]]]
     """Ctrl+C and the context menu copy `cells` in a form that spreadsheets paste."""
 
     def copy() -> None:
-        text = io.StringIO()
-        csv.writer(text, "excel-tab", lineterminator="\n").writerows(map(guard, r) for r in cells())
-        QGuiApplication.clipboard().setText(text.getvalue())
+        write(io.StringIO(), iter(cells()))
+
+    def write(text: io.StringIO, rows: Iterator[Iterable[str]]) -> None:
+        """A long table takes several turns of the event loop."""
+        some = [map(guard, row) for row in islice(rows, _ROWS_IN_A_TURN)]
+        csv.writer(text, "excel-tab", lineterminator="\n").writerows(some)
+        if len(some) == _ROWS_IN_A_TURN:
+            QTimer.singleShot(0, table, partial(write, text, rows))
+        else:
+            QGuiApplication.clipboard().setText(text.getvalue())
 
     action = QAction("&Copy", table)
     action.setShortcut(QKeySequence.StandardKey.Copy)

@@ -1,6 +1,9 @@
 """Which group each sample is drawn in."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import islice, repeat
 
 import numpy as np
 
@@ -12,6 +15,7 @@ from app.study.study import Study
 
 _MOST_NUMBERS_AS_CATEGORIES = 12
 _RANGES = 9
+_MOST_GROUPS, _COMMONEST = 3000, 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,18 +67,32 @@ def _shows_cohorts(study: Study) -> bool:
 
 
 def _column_groups(study: Study, name: str) -> Groups:
-    values, codes = encode(study.columns[name])
-    numbers = _as_numbers(values)
-    if numbers is None or len(values) <= _MOST_NUMBERS_AS_CATEGORIES or name == study.truth_name:
-        return Groups(values, codes)
-    edges = np.linspace(min(numbers), max(numbers), _RANGES + 1)
-    names = tuple(f"{edges[i]:.4g} to {edges[i + 1]:.4g}" for i in range(_RANGES))
-    return Groups(names, np.append(np.digitize(numbers, edges[1:-1]), UNKNOWN)[codes], ordered=True)
+    return _groups_of(study.columns[name], name == study.truth_name)
 
 
-def _as_numbers(values: Column) -> list[float] | None:
+@lru_cache(4)  # Each edit and each redraw asks again.
+def _groups_of(column: Column, is_truth: bool) -> Groups:
+    values = dict.fromkeys(column)
+    values.pop("", None)
+    if len(values) > _MOST_NUMBERS_AS_CATEGORIES and not is_truth and (ranges := _ranges(column)):
+        return ranges
+    if len(values) > _MOST_GROUPS and not any("=" in value for value in islice(values, _COMMONEST)):
+        # Such as family ids, where a style for each would say nothing. Mixtures have few classes.
+        common = {value: value for value, _ in Counter(column).most_common(_COMMONEST)}
+        column = tuple(map(common.get, column, repeat("")))
+    return Groups(*encode(column))
+
+
+def _ranges(column: Column) -> Groups | None:
+    """None unless the column holds only numbers."""
     try:
-        numbers = [float(value.replace(",", ".")) for value in values]
+        numbers = np.array([float(value.replace(",", ".")) for value in column if value])
     except ValueError:
         return None
-    return numbers if np.isfinite(numbers).all() else None
+    if not np.isfinite(numbers).all():
+        return None
+    edges = np.linspace(numbers.min(), numbers.max(), _RANGES + 1)
+    names = tuple(f"{edges[i]:.4g} to {edges[i + 1]:.4g}" for i in range(_RANGES))
+    codes = np.full(len(column), UNKNOWN)
+    codes[np.fromiter(map(bool, column), bool)] = np.digitize(numbers, edges[1:-1])
+    return Groups(names, codes, ordered=True)

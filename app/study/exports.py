@@ -1,10 +1,11 @@
 """The CSV files. The window and the command line both write them through here."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
+from algorithms.arrays import UNKNOWN, Floats
 from algorithms.errors import InputError
 from algorithms.work import Progress, silent
 from app.formats.csv_out import csv_line, write_lines
@@ -19,7 +20,7 @@ def export_projection(study: Study, analysis: Analysis, path: Path, progress: Pr
     axes = analysis.project(study.labels, study.recipe, progress).axes
     header = [f"axis{number}" for number in range(1, axes.shape[1] + 1)]
     left_out = analysis.filtering(study.recipe, progress).left_out
-    _write_by_sample(study, path, header, axes.tolist(), left_out)
+    _write_by_sample(study, path, header, _rows(axes), left_out, progress)
 
 
 def export_calls(study: Study, analysis: Analysis, path: Path, progress: Progress) -> Calls:
@@ -32,9 +33,10 @@ def export_calls(study: Study, analysis: Analysis, path: Path, progress: Progres
         header += ["new_group", "label_doubted", *(f"probability_{name}" for name in calls.names)]
         columns.append(decode(ancestry.group_names, ancestry.groups))
         columns.append(["yes" if doubted else "" for doubted in ancestry.doubted])
-        columns += ancestry.probabilities.T.tolist()
+    shares = _rows(ancestry.probabilities if ancestry else np.empty((len(best), 0)))
+    rows = ([*cells, *row] for cells, row in zip(zip(*columns, strict=True), shares, strict=True))
     left_out = analysis.filtering(study.recipe, progress).left_out
-    _write_by_sample(study, path, header, zip(*columns, strict=True), left_out)
+    _write_by_sample(study, path, header, rows, left_out, progress)
     return calls
 
 
@@ -45,8 +47,9 @@ def export_fractions(study: Study, analysis: Analysis, path: Path, progress: Pro
         raise InputError(ONLY_AUTOMATIC)
     header = ["flag", *(f"fraction_{name}" for name in calls.names)]
     flags = ["" if flag == Flag.UNCERTAIN.text else flag for flag in calls.flags]
-    rows = zip(flags, *calls.ancestry.fractions.T.tolist(), strict=True)
-    _write_by_sample(study, path, header, rows, analysis.filtering(study.recipe, progress).left_out)
+    rows = ([flag, *row] for flag, row in zip(flags, _rows(calls.ancestry.fractions), strict=True))
+    left_out = analysis.filtering(study.recipe, progress).left_out
+    _write_by_sample(study, path, header, rows, left_out, progress)
 
 
 def export_matrix(study: Study, path: Path, progress: Progress) -> None:
@@ -56,11 +59,14 @@ def export_matrix(study: Study, path: Path, progress: Progress) -> None:
 def export_labels(study: Study, path: Path, progress: Progress = silent) -> None:
     """A sample sheet that brings the known labels back, with their origin."""
     labels = study.labels
-    rows = [
-        (Origin(origin).name.lower() if known else "",)
-        for origin, known in zip(labels.origin.tolist(), labels.known, strict=True)
-    ]
-    _write_by_sample(study, path, SAVED_COLUMNS[1:], rows, ())
+    origins = np.where(labels.known, labels.origin.astype(np.int64), UNKNOWN)
+    rows = zip(decode((origin.name.lower() for origin in Origin), origins))
+    _write_by_sample(study, path, SAVED_COLUMNS[1:], rows, (), progress)
+
+
+def _rows(table: Floats) -> Iterator[list[float]]:
+    """One at a time: millions of Python floats would take much memory, and hold the GIL."""
+    return (row.tolist() for row in table)
 
 
 def _write_by_sample(
@@ -69,11 +75,14 @@ def _write_by_sample(
     header: Sequence[str],
     rows: Iterable[Sequence[str | float]],
     notes: Sequence[str],
+    progress: Progress,
 ) -> None:
-    table: list[list[str | float]] = [["sample", "label", *header]]
-    for sample, label, row in zip(study.dataset.sample_ids, study.labels.column, rows, strict=True):
-        table.append([sample, label, *row])
-    if any(notes):
-        for line, note in zip(table, ["note", *notes], strict=True):
-            line.append(note)
-    write_lines(path, map(csv_line, table), study.inputs)
+    noted, ids, labels = any(notes), study.dataset.sample_ids, study.labels.column
+
+    def lines() -> Iterator[str]:
+        yield csv_line(["sample", "label", *header, *["note"] * noted])
+        for sample, row in enumerate(rows):
+            progress("Writing", sample / len(ids))
+            yield csv_line([ids[sample], labels[sample], *row, *notes[sample : sample + noted]])
+
+    write_lines(path, lines(), study.inputs)

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from functools import cached_property
-from typing import Self
+from functools import cached_property, lru_cache
+from itertools import compress
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from algorithms.arrays import UNKNOWN, Bools, Floats, Ints
 from algorithms.errors import InputError
@@ -18,6 +20,7 @@ from app.formats.sorting import natural_order
 from app.formats.spelling import spelling_key
 
 MOST_CLASSES = 500
+_FIRST_MIXTURE = UNKNOWN - 1
 
 
 class Origin(IntEnum):
@@ -28,127 +31,210 @@ class Origin(IntEnum):
     PICKED = 2  # From the sample table or a search.
 
 
+@lru_cache(8)  # Each redraw and each score asks again.
 def encode(column: Column) -> tuple[tuple[str, ...], Ints]:
     """A column's sorted classes, and each sample's index. A mixture counts as its main class."""
     column = without_whole_weights(column)
     main = {value: main_class(value) for value in set(column)}
     names = tuple(sorted(set(main.values()) - {""}, key=natural_order))
     code = {name: index for index, name in enumerate(names)} | {"": UNKNOWN}
-    return names, np.array([code[main[value]] for value in column], np.int64)
+    codes = look_up({value: code[name] for value, name in main.items()}, column)
+    codes.flags.writeable = False
+    return names, codes
+
+
+def look_up(codes: Mapping[str, int], column: Sequence[str]) -> Ints:
+    return np.fromiter(map(codes.__getitem__, column), np.int64, len(column))
 
 
 def decode(names: Iterable[str], codes: Ints) -> Column:
-    by_code = [*names, ""]  # UNKNOWN is -1.
-    return tuple(by_code[code] for code in codes.tolist())
+    return tuple(np.array([*names, ""], object)[codes].tolist())  # UNKNOWN is -1.
+
+
+@dataclass(frozen=True, eq=False)
+class Mixtures:
+    """Rows of `weights` over `names`, which are the first classes of the labels that use them."""
+
+    names: tuple[str, ...]
+    weights: Floats
+
+    @cached_property
+    def main(self) -> Ints:
+        return _main_classes(self.weights)
+
+    @cached_property
+    def texts(self) -> Column:
+        return tuple(
+            format_label({self.names[i]: row[i] for i in np.argsort(-row, kind="stable") if row[i]})
+            for row in self.weights
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class Labels:
-    """Classes, which may be empty; each sample's weights over them, (n, classes); its Origin."""
+    """Classes, which may be empty; and each sample's code and Origin.
+
+    A code is a class, or UNKNOWN, or counts down from there through the `mixtures`. The undo
+    history keeps hundreds of these values, so each holds about two bytes a sample, shares its
+    mixtures with the last one, and keeps nothing that is derived.
+    """
 
     names: tuple[str, ...]
-    weights: Floats
-    origin: Ints
+    codes: NDArray[np.signedinteger[Any]]
+    origin: NDArray[np.integer[Any]]
+    mixtures: Mixtures
+
+    def __post_init__(self) -> None:
+        smallest = np.min_scalar_type(-1 - max(len(self.names), len(self.mixtures.weights)))
+        object.__setattr__(self, "codes", self.codes.astype(smallest, copy=False))
+        object.__setattr__(self, "origin", self.origin.astype(np.uint8, copy=False))
 
     @classmethod
     def none(cls, n_samples: int) -> Self:
-        return cls((), np.zeros((n_samples, 0)), np.zeros(n_samples, np.int64))
+        return cls.from_weights((), np.zeros((n_samples, 0)), np.zeros(n_samples, np.int64))
 
     @classmethod
     def of(cls, column: Column) -> Self:
         return cls.none(len(column)).with_column(column)
 
-    @cached_property
+    @classmethod
+    def from_weights(cls, names: tuple[str, ...], weights: Floats, origin: Ints) -> Self:
+        codes, mixed = _as_codes(weights, 0)
+        return cls(names, codes, origin, Mixtures(names, mixed))
+
+    @property
+    def weights(self) -> Floats:
+        """(n, classes), made anew each time."""
+        return self.weights_of(slice(None))
+
+    def weights_of(self, samples: Bools | Ints | slice) -> Floats:
+        return self._rows(self.codes[samples])
+
+    @property
     def y(self) -> Ints:
         """Each sample's main class, or UNKNOWN."""
-        return np.asarray(np.pad(self.weights, ((0, 0), (1, 0))).argmax(axis=1) + UNKNOWN)
+        by_code = np.r_[: len(self.names), self.mixtures.main[::-1], UNKNOWN]
+        return np.asarray(by_code[self.codes])
 
-    @cached_property
+    @property
+    def texts(self) -> Column:
+        """The label that each code stands for."""
+        return (*self.names, *self.mixtures.texts[::-1], "")
+
+    @property
     def column(self) -> Column:
-        texts = list(decode(self.names, self.y))
-        for sample in np.flatnonzero(np.count_nonzero(self.weights, axis=1) > 1):
-            row = self.weights[sample]
-            parts = sorted(np.flatnonzero(row), key=lambda index: -row[index])
-            texts[sample] = format_label({self.names[index]: row[index] for index in parts})
-        return tuple(texts)
+        return decode(self.texts[:-1], self.codes.astype(np.int64))
 
     @property
     def known(self) -> Bools:
-        return np.asarray(self.y != UNKNOWN)
+        return np.asarray(self.codes != UNKNOWN)
 
     @property
     def sizes(self) -> Ints:
         """The samples that have any weight in each class."""
-        return np.asarray(np.count_nonzero(self.weights, axis=0))
+        sizes = np.bincount(self.codes[self.codes > UNKNOWN], minlength=len(self.names))
+        in_use = (self.mixtures.weights > 0)[_FIRST_MIXTURE - self.codes[self.codes < UNKNOWN]]
+        sizes[: in_use.shape[1]] += in_use.sum(axis=0)
+        return sizes
 
     @property
     def any_drawn(self) -> bool:
         return bool((self.known & (self.origin == Origin.DRAWN)).any())
 
     def members(self, name: str) -> Bools:
-        return self.weights[:, self.names.index(name)] > 0
+        by_code = self._rows(self._every_code)[:, self.names.index(name)] > 0
+        return np.asarray(by_code[self.codes])
 
     def labelled(self, samples: Bools, weights: Mapping[str, float], origin: Origin) -> Self:
-        return self._with([(np.flatnonzero(samples).tolist(), weights)], origin)
+        return self._with([weights], np.where(samples, 0, UNKNOWN), origin)
 
     def with_column(self, column: Column, samples: Bools | bool = True) -> Self:
         """Take the labels that `column` has for `samples`. Other labels stay."""
         column = without_whole_weights(column)
-        by_value: dict[str, list[int]] = {}
-        for sample in np.flatnonzero(
-            np.array([bool(value) for value in column]) & samples
-        ).tolist():
-            by_value.setdefault(column[sample], []).append(sample)
-        groups = [
-            (by_value[text], parse_label(text)) for text in sorted(by_value, key=natural_order)
-        ]
-        return self._with(groups, Origin.IMPORTED)
+        chosen = np.broadcast_to(samples, len(column))
+        cells = list(compress(column, chosen.tolist()))
+        place = {text: index for index, text in enumerate(filter(None, dict.fromkeys(cells)))}
+        given = np.full(len(column), UNKNOWN)
+        given[chosen] = look_up(place | {"": UNKNOWN}, cells)
+        return self._with(list(map(parse_label, place)), given, Origin.IMPORTED)
 
     def unlabelled(self, samples: Bools) -> Self:
-        return replace(self, weights=self.weights * ~samples[:, None])
+        return replace(self, codes=np.where(samples, UNKNOWN, self.codes))
 
     def with_more_samples(self, count: int) -> Self:
-        weights, origin = (
-            np.pad(self.weights, ((0, count), (0, 0))),
-            np.pad(self.origin, (0, count)),
-        )
-        return replace(self, weights=weights, origin=origin)
+        codes = np.pad(self.codes, (0, count), constant_values=UNKNOWN)
+        return replace(self, codes=codes, origin=np.pad(self.origin, (0, count)))
 
     def without_class(self, name: str) -> Self:
         """A mixed sample keeps its other classes."""
-        weights = np.delete(self.weights, self.names.index(name), axis=1)
-        totals = weights.sum(axis=1, keepdims=True)
-        names = tuple(other for other in self.names if other != name)
-        return replace(self, names=names, weights=weights / np.where(totals > 0, totals, 1))
+        return self._dropping(name, self._rows(self._every_code))
 
     def renamed(self, old: str, new: str) -> Self:
         """Renaming to another class's name merges the two."""
         if new == old or new not in self.names:
-            return replace(self, names=tuple(new if name == old else name for name in self.names))
-        weights = self.weights.copy()
-        weights[:, self.names.index(new)] += weights[:, self.names.index(old)]
-        return replace(self, weights=weights).without_class(old)
+            names = tuple(new if name == old else name for name in self.names)
+            mixtures = replace(self.mixtures, names=names[: len(self.mixtures.names)])
+            return replace(self, names=names, mixtures=mixtures)
+        rows = self._rows(self._every_code)
+        rows[:, self.names.index(new)] += rows[:, self.names.index(old)]
+        return self._dropping(old, rows)
 
-    def _with(
-        self, groups: Sequence[tuple[list[int], Mapping[str, float]]], origin: Origin
-    ) -> Self:
+    @property
+    def _every_code(self) -> Ints:
+        """In the order in which codes index an array."""
+        return np.asarray(np.r_[: len(self.names), UNKNOWN - len(self.mixtures.weights) : 0])
+
+    def _rows(self, codes: NDArray[np.signedinteger[Any]]) -> Floats:
+        rows, pure, mixed = np.zeros((len(codes), len(self.names))), codes >= 0, codes < UNKNOWN
+        rows[pure, codes[pure]] = 1
+        weights = self.mixtures.weights
+        rows[mixed, : weights.shape[1]] = weights[_FIRST_MIXTURE - codes[mixed]]
+        return rows
+
+    def _dropping(self, name: str, rows: Floats) -> Self:
+        """`rows` are the weights that each code is to have."""
+        rows = np.delete(rows, self.names.index(name), axis=1)
+        totals = rows.sum(axis=1, keepdims=True)
+        codes, mixed = _as_codes(rows / np.where(totals > 0, totals, 1), 0)
+        names = tuple(other for other in self.names if other != name)
+        return type(self)(names, codes[self.codes], self.origin, Mixtures(names, mixed))
+
+    def _with(self, labels: Sequence[Mapping[str, float]], given: Ints, origin: Origin) -> Self:
+        """`given` indexes `labels`, or is UNKNOWN for a sample that keeps its own."""
+        keys = {name: spelling_key(name) for name in {name for label in labels for name in label}}
         spelt = {spelling_key(name): name for name in self.names}
-        for name in sorted({name for _, given in groups for name in given}, key=natural_order):
-            spelt.setdefault(spelling_key(name), name)
-        _check_names(list(spelt.values())[len(self.names) :])
-        if len(spelt) > MOST_CLASSES:
+        for name in sorted(keys, key=natural_order):
+            spelt.setdefault(keys[name], name)
+        names = tuple(spelt.values())
+        _check_names(list(names[len(self.names) :]))
+        if len(names) > MOST_CLASSES:
             raise InputError(
-                f"That would make {len(spelt):,} classes, and the limit is {MOST_CLASSES}. "
+                f"That would make {len(names):,} classes, and the limit is {MOST_CLASSES}. "
                 "Is it the right column?"
             )
         place = {key: index for index, key in enumerate(spelt)}
-        weights = np.pad(self.weights, ((0, 0), (0, len(spelt) - len(self.names))))
-        origins = self.origin.copy()
-        for samples, given in groups:
-            weights[samples], origins[samples] = 0, origin
-            for name, weight in given.items():
-                weights[samples, place[spelling_key(name)]] += weight
-        return type(self)(tuple(spelt.values()), weights, origins)
+        rows = np.zeros((len(labels), len(names)))
+        for row, label in zip(rows, labels, strict=True):
+            for name, weight in label.items():
+                row[place[keys[name]]] += weight
+        mixtures, changed = self.mixtures, given != UNKNOWN
+        codes, mixed = _as_codes(rows, len(mixtures.weights))
+        if len(mixed):
+            old = np.pad(mixtures.weights, ((0, 0), (0, len(names) - len(mixtures.names))))
+            mixtures = Mixtures(names, np.vstack([old, mixed]))
+        codes = np.where(changed, np.append(codes, UNKNOWN)[given], self.codes)
+        return type(self)(names, codes, np.where(changed, origin, self.origin), mixtures)
+
+
+def _main_classes(weights: Floats) -> Ints:
+    return np.asarray(np.pad(weights, ((0, 0), (1, 0))).argmax(axis=1) + UNKNOWN)
+
+
+def _as_codes(weights: Floats, earlier: int) -> tuple[Ints, Floats]:
+    """A code for each row, and the rows that are mixtures, which follow `earlier` ones."""
+    codes, mixed = _main_classes(weights), np.count_nonzero(weights, axis=1) > 1
+    codes[mixed] = _FIRST_MIXTURE - earlier - np.arange(mixed.sum())
+    return codes, weights[mixed]
 
 
 def _check_names(names: list[str]) -> None:

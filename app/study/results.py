@@ -93,8 +93,8 @@ class Ancestry:
     @cached_property
     def remarks(self) -> tuple[str, ...]:
         """For each sample, its new group, or that its label is doubted."""
-        names = np.array([*self.group_names, ""])[self.groups]
-        return tuple(np.where(self.doubted, "Label doubted", names).tolist())
+        names = np.array([*self.group_names, "Label doubted", ""], object)
+        return tuple(names[np.where(self.doubted, len(self.group_names), self.groups)].tolist())
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,9 +1,10 @@
 """All that a user has opened and chosen, as one immutable value."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from fnmatch import fnmatchcase
+from fnmatch import translate
 from itertools import chain, count
 from pathlib import Path
 from typing import Self
@@ -15,10 +16,10 @@ from algorithms.errors import InputError
 from algorithms.evaluation.protocols import reveal_all
 from app.formats.dataset import Column, Dataset, Kind, some_of
 from app.formats.missing import UNKNOWN_MARKS
-from app.formats.mixture import main_class, parse_label
+from app.formats.mixture import parse_label
 from app.formats.sheet import Sheet
 from app.formats.spelling import spelling_key
-from app.study.labels import Labels, Origin, encode
+from app.study.labels import Labels, Origin, decode, encode, look_up
 from app.study.look import Look
 from app.study.recipe import Recipe
 
@@ -121,9 +122,8 @@ class Study:
 
     def _restoring(self, values: Column, origins: Column) -> Self:
         labels = self.labels.with_column(values)
-        origin = labels.origin.copy()
-        for kind in Origin:
-            origin[np.array(origins) == kind.name.lower()] = kind
+        saved = look_up({"": UNKNOWN, **{kind.name.lower(): kind for kind in Origin}}, origins)
+        origin = np.where(saved == UNKNOWN, labels.origin, saved)
         return replace(self, labels=replace(labels, origin=origin))
 
     def with_truth(self, name: str | None) -> Self:
@@ -170,8 +170,10 @@ class Study:
         ids = [sample.casefold() for sample in self.dataset.sample_ids]
         if wanted in ids:
             return np.array([sample == wanted for sample in ids])
-        wild = wanted if {"*", "?"}.intersection(wanted) else f"*{wanted}*"
-        return np.array([fnmatchcase(sample, wild.replace("[", "[[]")) for sample in ids])
+        if {"*", "?"}.isdisjoint(wanted):
+            return np.array([wanted in sample for sample in ids])
+        fits = re.compile(translate(wanted.replace("[", "[[]"))).match
+        return np.fromiter(map(bool, map(fits, ids)), bool)
 
     def labelling_selection(self, name: str | None) -> Self:
         """Give the selection a class, or none, and let go of it."""
@@ -203,7 +205,8 @@ class Study:
     def name_for_new_class(self) -> str:
         """The truth's name for most of the selection, if that is free; else a numbered one."""
         if self.truth is not None and self.selection.any():
-            chosen = [main_class(self.truth[sample]) for sample in np.flatnonzero(self.selection)]
+            names, truth = encode(self.truth)
+            chosen = decode(names, truth[self.selection])
             name, votes = Counter(chosen).most_common(1)[0]
             if name and 2 * votes > len(chosen) and name not in self.labels.names:
                 return name

@@ -80,7 +80,7 @@ def test_the_comparison_is_a_grid_and_a_cell_opens_its_details_and_its_split(dia
     view = diagnosed.window.tasks.split.result
     wrong = (view.called != view.truth).sum()
     assert 100 * wrong / 24 == pytest.approx(evaluation.rows[4].errors[1])
-    assert len(split.scatter.crosses.data) == wrong
+    assert len(split.scatter.crosses.points) == wrong
     sample = view.samples[-1]
     diagnosed.click(
         split.scatter.viewport(), QPoint(*split.scatter.pixels()[sample].round().astype(int))

@@ -85,7 +85,7 @@ def test_a_class_is_renamed_hidden_and_deleted(opened):
     assert "cannot be named" in opened.window.labeling.message.text()
 
     click_class(opened, 0, classes.SHOWN)
-    assert len(opened.window.plots.fixed.scatter.dots.getData()[0]) == 80
+    assert len(opened.window.plots.fixed.scatter.dots.points) == 80
     opened.lasso(B)
     assert opened.selected == B
     tree.menu_for(tree.topLevelItem(0)).actions()[-1].trigger()
@@ -103,7 +103,7 @@ def test_the_table_the_search_and_the_plots_share_one_selection(opened):
     QTest.keyClicks(search, "s01*\r")
     assert opened.selected == list(range(10, 20))
     results.selected_only.setChecked(True)
-    assert table.samples.rows == list(range(19, 9, -1))
+    assert table.samples.rows.tolist() == list(range(19, 9, -1))
     results.filter.setText("S015")
     table.actions()[0].trigger()
     assert [line[:4] for line in QApplication.clipboard().text().splitlines()] == ["Samp", "s015"]

@@ -11,7 +11,7 @@ def test_open_lasso_refit_export_and_get_the_command_lines_numbers(user, bed, tm
     user.give_file(bed)
     fixed, live = (view.scatter for view in user.window.plots.views)
     fixed_before, live_before = fixed.points.copy(), live.points.copy()
-    assert len(live.dots.getData()[0]) == 120
+    assert len(live.dots.points) == 120
 
     for name in "AB":
         members = np.flatnonzero(name == TRUTH)

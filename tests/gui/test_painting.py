@@ -12,8 +12,9 @@ from PySide6.QtSvg import QSvgRenderer
 from algorithms.errors import InputError
 from algorithms.work import silent
 from app.gui.figures.axes import round_numbers
-from app.gui.figures.figure import Axis, Cells, Dots, Entry, Figure, Marker
+from app.gui.figures.figure import Axis, Cells, Dots, Entry, Figure
 from app.gui.figures.output import as_image, as_svg, write_figure
+from app.gui.plots.marks import Marker
 from app.study.figures import USUAL_LAYOUT
 from tests.figure_support import AWKWARD, elements, fills, has_bitmap, texts
 

@@ -1,14 +1,17 @@
 """Text and marks on a figure, in units of a tenth of a point."""
 
 from functools import cache
+from math import ceil
 
-from PySide6.QtCore import QPointF, Qt
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QBrush,
     QColor,
     QFont,
     QFontDatabase,
     QFontMetricsF,
+    QImage,
     QPainter,
     QPainterPath,
     QPen,
@@ -17,7 +20,9 @@ from PySide6.QtGui import (
 
 from algorithms.arrays import Floats
 from algorithms.errors import InputError
-from app.gui.figures.figure import Marker
+from app.gui.figures.figure import Dots
+from app.gui.plots.marks import Marker
+from app.gui.plots.raster import Stamps
 
 PER_POINT = 10  # Qt's fonts come in whole pixels, so a coarser unit would round their sizes.
 PER_INCH = 72 * PER_POINT
@@ -115,6 +120,32 @@ class Canvas:
         self.use(marker.pen, marker.brush, min(scale, 1))
         for x, y in points.tolist():
             self.painter.drawPath(shape.translated(x, y))
+
+    def stamp(self, dots: Dots, box: QRectF, scale: float) -> None:
+        """The marks of the points in `box` as one picture, with `scale` pixels to a unit."""
+        pictures = [self._picture(marker, scale) for marker in dots.markers]
+        margin = max(picture.width() for picture in pictures)
+        area = QTransform.fromScale(scale, scale).mapRect(box).toAlignedRect()
+        area.adjust(-margin, -margin, margin, margin)
+        x, y = (dots.points * scale - [area.left(), area.top()]).T
+        image = Stamps(pictures).image(area.size(), x, y, dots.kinds)
+        self.painter.save()
+        self.painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        self.painter.scale(1 / scale, 1 / scale)
+        self.painter.drawImage(area.topLeft(), image)
+        self.painter.restore()
+
+    def _picture(self, marker: Marker, scale: float) -> QImage:
+        across = 1.3 * marker.size * self.marker_scale + (marker.pen.widthF() or 1)
+        side = ceil(across * self.pixel * scale) + 2
+        picture = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+        picture.fill(0)
+        with QPainter(picture) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.scale(scale, scale)
+            middle = np.full((1, 2), side / 2 / scale)
+            Canvas(painter, self.em, self.marker_scale).mark(marker, middle, self.marker_scale)
+        return picture
 
     def line(self, *corners: tuple[float, float], colour: str = "black", width: float = 1) -> None:
         path = QPainterPath(QPointF(*corners[0]))

@@ -12,9 +12,10 @@ from PySide6.QtGui import QBrush, QColor, QImage, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsItem
 
 from algorithms.arrays import Floats
-from app.gui.figures.figure import Axis, Cells, Dots, Entry, Figure, Layer, Marker, Outline
+from app.gui.figures.figure import Axis, Cells, Dots, Entry, Figure, Layer, Outline
 from app.gui.plots.base import Plot
-from app.gui.plots.marks import scale_of
+from app.gui.plots.cloud import Cloud
+from app.gui.plots.marks import Marker, scale_of
 from app.gui.plots.pens import density
 from resources import PALETTE
 
@@ -77,6 +78,13 @@ def _layers(plot: Plot, box: QRectF) -> tuple[Layer, ...]:
 def _layers_of(item: object, box: QRectF) -> Iterator[Layer]:
     """Groups, such as a PlotDataItem, draw through their children."""
     yield from ()
+
+
+@_layers_of.register(Cloud)
+def _cloud(item: Cloud, box: QRectF) -> Iterator[Layer]:
+    if len(item.points):
+        markers = tuple(_marker(m.shape, m.size, m.pen, m.brush) for m in item.markers)
+        yield Dots(item.points, item.kinds, markers)
 
 
 @_layers_of.register(pg.ScatterPlotItem)

@@ -20,6 +20,7 @@ from algorithms.work import Progress
 from app.gui.accessible import name_controls
 from app.gui.figures.figure import Figure
 from app.gui.figures.output import as_image
+from app.gui.figures.painting import may_have_pixels
 from app.gui.jobs import Job, JobRunner
 from app.gui.panels.parameters import SettingsForm
 from app.gui.widgets import Chooser, Message, Text, button, column, labelled, row
@@ -127,7 +128,7 @@ class FigureDialog(QDialog):
 
     def _refresh(self) -> None:
         figure, settings, is_png = self.figure, self.settings, self.settings["format"] == "png"
-        unused = {"dpi"} if not is_png else set()
+        unused = set() if is_png or may_have_pixels(figure) else {"dpi"}
         unused |= {"legend"} if not figure.entries else set()
         self.form.show_settings(settings)
         self.form.show_only(settings.keys() - unused)

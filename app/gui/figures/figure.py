@@ -7,16 +7,7 @@ from numpy.typing import NDArray
 from PySide6.QtGui import QBrush, QPainterPath, QPen
 
 from algorithms.arrays import Floats, Ints
-
-
-@dataclass(frozen=True, eq=False)
-class Marker:
-    """`shape` fits a unit square about the origin. `size` and the pen's width are in pixels."""
-
-    shape: QPainterPath
-    size: float
-    pen: QPen
-    brush: QBrush
+from app.gui.plots.marks import Marker
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,4 @@
-"""Paints a figure on any device, all of it as vectors. It touches no widget, so any thread may."""
+"""Paints a figure on any device, as vectors. It touches no widget, so any thread may."""
 
 from itertools import pairwise
 
@@ -16,11 +16,18 @@ from app.study.parameters import Settings
 
 _STAGE = "Drawing the figure"
 _MOST_LINES = 3
+_MOST_SHAPES = 20_000  # A file with more is slow to open, so they become one picture.
+_MOST_PIXELS = 40_000_000
 _COLUMNS_IN_A_PATH = 200  # Filling one path holds the GIL, so none may be huge.
 
 
 def size_of(layout: Settings) -> QSizeF:
     return QSizeF(layout["figure_width"], layout["figure_height"]) * (PER_INCH / MM_PER_INCH)
+
+
+def may_have_pixels(figure: Figure) -> bool:
+    """Whether the resolution can matter in an SVG or PDF file too."""
+    return any(isinstance(one, Dots) and len(one.points) > _MOST_SHAPES for one in figure.layers)
 
 
 def paint(painter: QPainter, figure: Figure, layout: Settings, progress: Progress) -> str:
@@ -40,7 +47,7 @@ def paint(painter: QPainter, figure: Figure, layout: Settings, progress: Progres
     for layer in figure.layers:
         progress(_STAGE, None)
         if isinstance(layer, Dots):
-            _paint_dots(canvas, layer, box, place, progress)
+            _paint_dots(canvas, layer, box, place, layout["dpi"], progress)
             continue
         painter.save()
         painter.setClipRect(box)
@@ -69,13 +76,17 @@ def _paint_words(canvas: Canvas, figure: Figure, room: QRectF) -> QRectF:
 
 
 def _paint_dots(
-    canvas: Canvas, dots: Dots, box: QRectF, place: QTransform, progress: Progress
+    canvas: Canvas, dots: Dots, box: QRectF, place: QTransform, dpi: float, progress: Progress
 ) -> None:
     """Markers outside the view are left out of the file, and the others are never cut."""
     points = dots.points * [place.m11(), place.m22()] + [place.dx(), place.dy()]
     low, high = [box.left() - 1, box.top() - 1], [box.right() + 1, box.bottom() + 1]
     seen = ((points >= low) & (points <= high)).all(axis=1)
     points, kinds = points[seen], dots.kinds[seen]
+    if len(points) > _MOST_SHAPES:
+        scale = min(dpi / PER_INCH, (_MOST_PIXELS / box.width() / box.height()) ** 0.5)
+        canvas.stamp(Dots(points, kinds, dots.markers), box, scale)
+        return
     runs = np.flatnonzero(np.diff(kinds, prepend=-1, append=-1)).tolist()
     for start, end in pairwise(runs):
         progress(_STAGE, None)

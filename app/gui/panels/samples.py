@@ -52,7 +52,7 @@ class SampleTable(QTableView):
         self.samples.refresh()
         # Qt's own fitting would ask the model for thousands of cells.
         columns = zip(self.samples.headings, self.samples.columns, strict=True)
-        longest = [max(f"{heading}  ", *set(values), key=len) for heading, values in columns]
+        longest = [max(f"{heading}  ", cells.longest, key=len) for heading, cells in columns]
         if longest != self._longest:
             self._longest = longest
             for place, text in enumerate(longest):
@@ -87,6 +87,7 @@ class SampleTable(QTableView):
     def _cells(self) -> Iterator[list[str]]:
         """The selected rows, or all rows if none is selected."""
         model, selection = self.samples, self._controller.study.selection
-        yield model.headings
-        for sample in [row for row in model.rows if selection[row]] or model.rows:
-            yield [values[sample] for values in model.columns]
+        headings, columns, rows = model.headings, model.columns, model.rows
+        yield headings
+        for sample in (rows[selection[rows]] if selection[rows].any() else rows).tolist():
+            yield [cells[sample] for cells in columns]

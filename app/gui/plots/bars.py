@@ -20,6 +20,7 @@ from app.study.look import Look
 from app.study.results import Calls
 
 _LEVELS = 250
+_MOST_COLUMNS = 3000  # More than a plot has pixels across.
 _STRIP = 0.05  # The height of the strips that mark known and selected samples.
 _NO_BARS = Bars(np.zeros(0, np.int64), (), np.zeros(1, np.int64))
 
@@ -27,14 +28,18 @@ _NO_BARS = Bars(np.zeros(0, np.int64), (), np.zeros(1, np.int64))
 class BarPlot(Plot):
     """`picked` carries a flag for each sample, and the modifier keys of the gesture.
 
-    The bars are one image, as 600,000 rectangles would take seconds to paint.
+    The bars are one image, as 600,000 rectangles would take seconds to paint. Where thousands are
+    in view, it has only every so many of them.
     """
 
     picked = Signal(object, object)
 
     def __init__(self, theme: Theme, describe: Callable[[int], str]) -> None:
         super().__init__(theme)
-        self.bars, self._n_samples = _NO_BARS, 0
+        self.bars = _NO_BARS
+        self._shares, self._palette = np.zeros((0, 1)), np.zeros((2, 1), np.uint32)
+        self._is_known = self._is_pale = self._is_selected = np.zeros(0, bool)  # By bar.
+        self._columns = range(0)  # The bars in the image.
         self._describe = describe
         self._swept_from: int | None = None
         self._pan_from: float | None = None
@@ -54,6 +59,7 @@ class BarPlot(Plot):
         self.names = BlockNames(theme)
         self.setAxisItems({"bottom": self.names})
         self.getViewBox().sigXRangeChanged.connect(self._name_blocks)
+        self.getViewBox().sigXRangeChanged.connect(self._follow_view)
         self.getViewBox().sigResized.connect(self._name_blocks)
 
     def show_calls(self, calls: Calls, labels: Labels, look: Look, *, of_genome: bool) -> Floats:
@@ -84,26 +90,24 @@ class BarPlot(Plot):
     ) -> None:
         """`shares`, (n, colours), and the flags are by sample."""
         count, resized = len(bars.samples), len(bars.samples) != len(self.bars.samples)
-        self.bars, self._n_samples = bars, len(shares)
-        tops = shares[bars.samples].cumsum(axis=1)
-        heights = np.diff(np.rint(tops / tops[:, -1:] * _LEVELS).astype(np.int64), prepend=0)
+        self.bars = bars
         solid = np.array([QColor(colour).getRgb() for colour in colours])
-        palette = np.stack([solid, solid // [1, 1, 1, 3]]).astype(np.uint8)
-        segments = palette[pale[bars.samples].astype(np.int64)].reshape(-1, 4)
-        pixels = segments.repeat(heights.ravel(), axis=0).reshape(count, _LEVELS, 4)
-        self.image.setImage(pixels, levels=(0, 255))
-        self.image.setRect(QRectF(0, 0, count, 1))
+        self._palette = np.stack([solid, solid // [1, 1, 1, 3]]).astype(np.uint8).view(np.uint32)
+        self._shares, self._columns = shares, range(0)
+        self._is_known, self._is_pale = known[bars.samples], pale[bars.samples]
+        self._is_selected = np.zeros(count, bool)
         inner = bars.edges[1:-1]
         pen = pen_of(self.theme.colour("text"))
         self._dividers.setData(inner.repeat(2), np.tile([0, 1], len(inner)), pen=pen)
-        self._mark(self._known, known[bars.samples], self.theme.colour("faint"))
         if resized:
             self.setLimits(xMin=0, xMax=count, minXRange=1)
             self.setXRange(0, count, padding=0)
         self._name_blocks()
+        self._follow_view()
 
     def show_selection(self, selection: Bools) -> None:
-        self._mark(self.selected, selection[self.bars.samples], self.theme.colour("accent"))
+        self._is_selected = selection[self.bars.samples]
+        self._mark(self.selected, self._is_selected, self.theme.colour("accent"))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         left = event.button() == Qt.MouseButton.LeftButton
@@ -128,12 +132,31 @@ class BarPlot(Plot):
         self._swept_from = self._pan_from = None
         self._sweep.setOpts(x0=[], width=[])
         if swept is not None:
-            chosen = np.isin(np.arange(self._n_samples), self.bars.samples[swept])
+            chosen = np.zeros(len(self._shares), bool)
+            chosen[self.bars.samples[swept]] = True
             self.picked.emit(chosen, event.modifiers())
 
     def viewportEvent(self, event: QEvent) -> bool:
         # Qt's own tooltip, which is empty, would hide the one that names a sample.
         return event.type() == QEvent.Type.ToolTip or bool(super().viewportEvent(event))
+
+    def _follow_view(self) -> None:
+        count, (low, high) = len(self.bars.samples), self.viewRange()[0]
+        columns = range(count)
+        if count > _MOST_COLUMNS:
+            step = 1 + int(high - low) // _MOST_COLUMNS
+            columns = columns[max(int(low), 0) // step * step : int(high) + 1 : step]
+        if not columns or columns == self._columns:
+            return
+        self._columns, bars = columns, np.arange(columns.start, columns.stop, columns.step)
+        tops = self._shares[self.bars.samples[bars]].cumsum(axis=1)
+        heights = np.diff(np.rint(tops / tops[:, -1:] * _LEVELS).astype(np.int64), prepend=0)
+        segments = self._palette[self._is_pale[bars].astype(np.int64)].ravel()
+        pixels = segments.repeat(heights.ravel()).view(np.uint8).reshape(len(bars), _LEVELS, 4)
+        self.image.setImage(pixels, levels=(0, 255))
+        self.image.setRect(QRectF(columns.start, 0, len(bars) * columns.step, 1))
+        self._mark(self._known, self._is_known, self.theme.colour("faint"))
+        self._mark(self.selected, self._is_selected, self.theme.colour("accent"))
 
     def _x_at(self, position: QPointF) -> float:
         return float(self.getViewBox().mapSceneToView(position).x())
@@ -150,7 +173,11 @@ class BarPlot(Plot):
 
     def _mark(self, strip: pg.BarGraphItem, flags: Bools, colour: QColor) -> None:
         """One rectangle for each run. Its outline keeps a lone sample among thousands in sight."""
-        starts, ends = np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).T
+        first, step = self._columns.start, self._columns.step
+        flags = flags[first : self._columns.stop]
+        flags = np.logical_or.reduceat(flags, np.arange(0, len(flags), step))
+        edges = first + step * np.flatnonzero(np.diff(flags, prepend=False, append=False))
+        starts, ends = edges.reshape(-1, 2).T
         strip.setOpts(x0=starts, width=ends - starts, brush=colour, pen=pen_of(colour))
 
     def _name_blocks(self) -> None:

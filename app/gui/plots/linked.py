@@ -7,10 +7,12 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame
 
-from algorithms.arrays import Bools
+from algorithms.arrays import UNKNOWN, Bools
 from app.formats.dataset import Kind
 from app.gui.controller import Controller
 from app.gui.guide import Guide
+from app.gui.jobs import Job
+from app.gui.plots import raster
 from app.gui.plots.legend import Legend
 from app.gui.plots.projection_view import ProjectionView
 from app.gui.plots.samples import describe_sample, present_marks, select_samples
@@ -38,6 +40,7 @@ class LinkedPlots(QFrame):
         self._key = Text(kind="faint", wrap=False)
         self._groups = Groups((), np.zeros(0, np.int64))
         self._listed: list[int] = []  # The group of each entry in the legend.
+        self._can_paint = False
 
         self.guide = Guide(controller)
 
@@ -55,6 +58,7 @@ class LinkedPlots(QFrame):
             controller.opened.connect(view.reset)
         self.legend.clicked.connect(self._select_group)
         self.legend.activated.connect(self._select_group)
+        controller.opened.connect(self._prepare_painting)
         controller.picture_changed.connect(self._draw)
         controller.selection_changed.connect(self._draw_selection)
         theme.changed.connect(self._draw)
@@ -68,6 +72,14 @@ class LinkedPlots(QFrame):
             if view.scatter.isVisible():  # Otherwise its points may be those of other data.
                 view.scatter.frame(samples)
 
+    def _prepare_painting(self) -> None:
+        def begin(_: None) -> None:
+            self._can_paint = True
+            self._draw()
+
+        if not self._can_paint:
+            self._controller.jobs.submit("painting", Job(raster.load, begin, quiet=True))
+
     def _draw(self) -> None:
         controller = self._controller
         if not controller.is_open:
@@ -78,7 +90,7 @@ class LinkedPlots(QFrame):
         results = (controller.reference, controller.outcome)
         for view, title, result in zip(self.views, titles, results, strict=True):
             view.scatter.neighbours = controller.neighbours
-            if result and result.projection:
+            if result and result.projection and self._can_paint:
                 if view.last_axes is None:
                     view.last_axes = self.fixed.last_axes  # Both plots start the same way up.
                 view.show_projection(result.projection, marks, study.selection)
@@ -99,11 +111,13 @@ class LinkedPlots(QFrame):
     def _groups_in_view(self) -> list[int]:
         """All but those whose members are all excluded."""
         reference, codes = self._controller.reference, self._groups.codes
-        gone: set[int] = set()
+        everyone = np.bincount(codes - UNKNOWN, minlength=len(self._groups.names) + 1)
+        gone = np.zeros(len(everyone), bool)
         if reference:
             placed = reference.filtering.fitted | reference.filtering.projected
-            gone = set(np.setdiff1d(codes[~placed], codes[placed]).tolist())
-        return [group for group in range(len(self._groups.names)) if group not in gone]
+            excluded = np.bincount(codes[~placed] - UNKNOWN, minlength=len(everyone))
+            gone = (excluded == everyone) & (everyone > 0)
+        return np.flatnonzero(~gone[1:]).tolist()
 
     def _caption(self) -> str:
         current, study = self._controller.current, self._controller.study

@@ -2,13 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from numpy.typing import NDArray
-from pyqtgraph.graphicsItems.ScatterPlotItem import renderSymbol
-from PySide6.QtGui import QBrush, QColor, QIcon, QPen, QPixmap
+from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols, renderSymbol
+from PySide6.QtGui import QBrush, QColor, QIcon, QImage, QPainterPath, QPen, QPixmap
 
 from algorithms.arrays import UNKNOWN, Bools, Ints
 from app.gui.plots.pens import pen_of
@@ -22,8 +20,11 @@ from resources import PALETTE
 _COLOURS, _SHAPES = PALETTE["classes"]["colours"], PALETTE["classes"]["shapes"]
 # So that every shape carries about the same ink.
 _SCALE = {"s": 0.88, "star": 1.35, "+": 1.15, "d": 1.25, "t": 1.05, "t1": 1.05}
-_OUTSIDE, _UNLABELLED, _KNOWN, _DOUBTED = range(4)  # From the bottom layer to the top one.
+_LAYERS = 4
+_OUTSIDE, _UNLABELLED, _KNOWN, _DOUBTED = range(_LAYERS)  # From the bottom up.
 MISASSIGNED = "× misassigned"
+CROWD = 5000  # More marks than this mostly hide each other.
+_MANY_KNOWN = 1000
 
 
 @dataclass(frozen=True)
@@ -33,14 +34,30 @@ class Style:
 
 
 @dataclass(frozen=True, eq=False)
-class Marks:
-    """`drawn` lists the samples that are not hidden, bottom first. `options` is by sample.
+class Marker:
+    """`shape` fits a unit square about the origin. `size` and the pen's width are in pixels."""
 
-    `codes`, by sample too, index the legend's `entries`. `key` explains the kinds of marks.
+    shape: QPainterPath
+    size: float
+    pen: QPen
+    brush: QBrush
+
+    def picture(self, ratio: float) -> QImage:
+        """For a screen that has `ratio` pixels of its own to one of ours."""
+        return QImage(renderSymbol(self.shape, self.size, self.pen, self.brush, dpr=ratio))
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    """`drawn` lists the samples that are not hidden, bottom first.
+
+    By sample, `kinds` index the `markers`, and `codes` the legend's `entries`. `key` explains
+    the kinds of marks.
     """
 
     drawn: Ints
-    options: dict[str, NDArray[Any]]
+    markers: tuple[Marker, ...]
+    kinds: Ints
     wrong: Bools
     size: float
     entries: list[tuple[str, Style]]
@@ -77,59 +94,68 @@ def marks_for(
 ) -> Marks:
     """Known samples are filled and on top, unlabelled ones open, and those outside small."""
     n, known = study.dataset.n_samples, study.labels.known
-    size = _size_for(n)
+    size, any_known, many_known = _size_for(n), known.any(), known.sum() > _MANY_KNOWN
+    # A few known samples must not be lost in a crowd.
+    large = size if many_known else max(size, _size_for(CROWD))
     alpha = int(np.clip(330 - 45 * np.log10(n), 70, 230))
     styles = [*group_styles(study.look, groups), Style(theme.colour("unassigned").name())]
-    outline = _pen("black", 190, 0.8)
-    warning = _pen(theme.colour("error").name(), 255, 2.5)
+    rim = theme.colour("error").name()
 
-    table = np.empty((len(styles), 4, 4), object)
-    for code, style in enumerate(styles):
-        shape, colour, scaled = style.shape, style.colour, size * scale_of(style)
-        is_open = known.any() and code < len(groups.names)
-        fill = _brush(colour, 0 if is_open else alpha * 2 // 3)
-        table[code, _OUTSIDE] = (
-            shape,
-            _brush(colour, alpha * 3 // 4),
-            _pen(colour, 0, 1),
-            scaled * 0.6,
-        )
-        table[code, _UNLABELLED] = shape, fill, _pen(colour, alpha, 1.3), scaled
-        table[code, _KNOWN] = shape, _brush(colour, 255), outline, scaled * 1.3
-        table[code, _DOUBTED] = shape, _brush(colour, 255), warning, scaled * 1.7
+    def marker(code: int, layer: int) -> Marker:
+        style = styles[code]
+        colour, solid = style.colour, (style.colour, 255)
+        if layer == _OUTSIDE:
+            return _marker(style, size * 0.6, (colour, 0, 1), (colour, alpha * 3 // 4))
+        if layer == _UNLABELLED:
+            fill = 0 if any_known and code < len(groups.names) else alpha * 2 // 3
+            return _marker(style, size, (colour, alpha, 1.3), (colour, fill))
+        if layer == _DOUBTED:
+            return _marker(style, large * 1.7, (rim, 255, 2.5), solid)
+        # Thousands of black rims would leave no colour.
+        line = QColor(colour).darker(160).name() if n > CROWD and many_known else "black"
+        return _marker(style, large * 1.3, (line, 190, 0.8), solid)
+
     layer = np.select([known & doubted, known, outside], [_DOUBTED, _KNOWN, _OUTSIDE], _UNLABELLED)
-    symbol, brush, pen, sizes = table[groups.codes, layer].T
+    pairs = groups.codes % len(styles) * _LAYERS + layer
+    counts = np.bincount(pairs)
+    used = np.flatnonzero(counts)
+    # Styles repeat, so thousands of groups still make few markers.
+    markers: dict[Marker, int] = {}
+    kinds = np.zeros(len(counts), np.int64)
+    for pair in used.tolist():
+        kinds[pair] = markers.setdefault(marker(*divmod(pair, _LAYERS)), len(markers))
 
     def hidden(names: tuple[str, ...], codes: Ints) -> Bools:
         return np.array([*(name in study.look.hidden for name in names), False])[codes]
 
     shown = ~hidden(groups.names, groups.codes) & ~hidden(study.labels.names, study.labels.y)
-    order = np.lexsort((groups.codes != UNKNOWN, layer))
-    options = {"symbol": symbol, "brush": brush, "pen": pen, "size": sizes.astype(float)}
+    in_group, layers = np.divmod(np.arange(len(counts)), _LAYERS)
+    coloured = in_group < len(groups.names)
+    if n <= CROWD:
+        heights = 2 * layers + coloured
+    else:  # The rarest marks go on top, or thousands of others would bury them.
+        heights = np.lexsort((-counts, coloured | (layers >= _KNOWN))).argsort()
+    order = np.argsort(heights.astype(np.uint16)[pairs], kind="stable")
     entries = list(zip(groups.names, styles[:-1], strict=True))
-    return Marks(order[shown[order]], options, wrong, size, entries, groups.codes)
+    drawn = order[shown[order]]
+    return Marks(drawn, tuple(markers), kinds[pairs], wrong, size, entries, groups.codes)
 
 
 def split_marks(n: int, view: SplitView, styles: list[Style]) -> Marks:
     """Training samples are solid. A test sample has its class's outline and its call's tint."""
     size, wrong = _size_for(len(view.samples)) + 1, np.zeros(n, bool)
     wrong[view.samples] = view.called != view.truth
-    table = np.empty((n, 4), object)
+    markers: dict[Marker, int] = {}
+    kinds = np.zeros(n, np.int64)
     for place, sample in enumerate(view.samples.tolist()):
         true, called = styles[view.truth[place]], styles[view.called[place]]
-        fill = _brush(called.colour, 255 if place < view.n_training else 70)
-        table[sample] = (
-            true.shape,
-            fill,
-            _pen(true.colour, 255, 1.3),
-            size * scale_of(true),
-        )
-    symbol, brush, pen, sizes = table.T
-    options = {"symbol": symbol, "brush": brush, "pen": pen, "size": sizes.astype(float)}
+        fill = called.colour, 255 if place < view.n_training else 70
+        marker = _marker(true, size, (true.colour, 255, 1.3), fill)
+        kinds[sample] = markers.setdefault(marker, len(markers))
     entries, codes = list(zip(view.class_names, styles, strict=True)), np.full(n, UNKNOWN)
     codes[view.samples] = view.truth
     key = ("solid: training", "tinted by its call: test", *[MISASSIGNED] * bool(wrong.any()))
-    return Marks(view.samples, options, wrong, size, entries, codes, key)
+    return Marks(view.samples, tuple(markers), kinds, wrong, size, entries, codes, key)
 
 
 def _size_for(n: int) -> float:
@@ -138,21 +164,18 @@ def _size_for(n: int) -> float:
 
 @cache
 def icon_of(style: Style) -> QIcon:
-    size = 22 * scale_of(style)
-    image = renderSymbol(style.shape, size, _pen(style.colour, 255, 1), _brush(style.colour, 255))
+    image = _marker(style, 22, (style.colour, 255, 1), (style.colour, 255)).picture(1)
     margin = (32 - image.width()) // 2
     return QIcon(QPixmap.fromImage(image.copy(-margin, -margin, 32, 32)))
 
 
-# pyqtgraph renders a symbol once for each pen and brush object, so these are shared.
 @lru_cache(1024)
-def _brush(colour: str, alpha: int) -> QBrush:
-    return QBrush(_with_alpha(colour, alpha))
-
-
-@lru_cache(1024)
-def _pen(colour: str, alpha: int, width: float) -> QPen:
-    return pen_of(_with_alpha(colour, alpha), width)
+def _marker(
+    style: Style, size: float, pen: tuple[str, int, float], fill: tuple[str, int]
+) -> Marker:
+    """Equal markers are one object. `pen` is a colour, its alpha and a width."""
+    line, brush = pen_of(_with_alpha(*pen[:2]), pen[2]), QBrush(_with_alpha(*fill))
+    return Marker(Symbols[style.shape], size * scale_of(style), line, brush)
 
 
 def _with_alpha(name: str, alpha: int) -> QColor:

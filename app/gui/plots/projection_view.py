@@ -7,7 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QStackedWidget, QWidget
 
 from algorithms.arrays import Bools, Floats
-from app.gui.plots.marks import Marks
+from app.gui.plots.marks import CROWD, Marks
 from app.gui.plots.scatter import Scatter
 from app.gui.theme import Theme
 from app.gui.widgets import Text, column, labelled, row
@@ -34,7 +34,7 @@ class ProjectionView(QWidget):
         self._shown: tuple[Projection, Marks] | None = None
         self._selection = np.zeros(0, bool)
         self._view: tuple[str, int, int, int] | None = None
-        self.last_axes: Floats | None = None
+        self.last_axes: Floats | None = None  # Of enough samples to tell their signs.
 
         x, y = self.axis_boxes
         header = row(self.title, self.best, labelled("x", x), x, labelled("y", y), y)
@@ -90,22 +90,24 @@ class ProjectionView(QWidget):
                     box.setValue(best + 1)
         x, y = (box.value() - 1 for box in self.axis_boxes)
         # An axis with a title of its own, such as a gene, has a direction that means something.
-        axes = projection.axes if projection.axis_titles else self._unflipped(projection.axes)
-        self.scatter.draw(axes[:, [x, y]], marks)
+        axes = projection.axes
+        signs = np.ones(axes.shape[1]) if projection.axis_titles else self._signs(axes)
+        points = np.array([axes[:, x] * signs[x], axes[:, y] * signs[y]]).T
+        self.scatter.draw(points, marks)
         self.scatter.ring(self._selection)
         self.scatter.name_axes(projection.axis_title(x), projection.axis_title(y))
         # A zoom means nothing on other axes, nor after a refit on other samples.
-        view = (projection.axis_name, x, y, int(np.isfinite(axes[:, 0]).sum()))
+        view = (projection.axis_name, x, y, int(np.isfinite(points[:, 0]).sum()))
         if self._view != view:
             self._view = view
             self.scatter.frame()
 
-    def _unflipped(self, axes: Floats) -> Floats:
+    def _signs(self, axes: Floats) -> Floats:
         """An axis's sign is arbitrary, so keep the one that agrees with the last picture."""
-        signs = np.ones(axes.shape[1])
+        signs, some = np.ones(axes.shape[1]), axes[:: 1 + len(axes) // CROWD]
         if self.last_axes is not None:
             shared = min(axes.shape[1], self.last_axes.shape[1])
-            agreement = np.nansum(axes[:, :shared] * self.last_axes[:, :shared], axis=0)
+            agreement = np.nansum(some[:, :shared] * self.last_axes[:, :shared], axis=0)
             signs[:shared] = np.where(agreement < 0, -1, 1)
-        self.last_axes = axes * signs
-        return self.last_axes
+        self.last_axes = some * signs
+        return signs

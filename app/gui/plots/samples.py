@@ -63,8 +63,8 @@ def describe_sample(controller: Controller, sample: int) -> str:
 def sample_lines(controller: Controller, sample: int) -> list[str]:
     study, calls = controller.study, controller.called and controller.called.calls
     lines = [study.dataset.sample_ids[sample]]
-    if study.labels.known[sample]:
-        lines.append(f"Known: {study.labels.column[sample]}")
+    if label := study.labels.texts[study.labels.codes[sample]]:
+        lines.append(f"Known: {label}")
     if calls and calls.best[sample] != UNKNOWN:
         about = [calls.names[calls.best[sample]], Flag(calls.flag[sample]).text]
         if calls.probability is not None:

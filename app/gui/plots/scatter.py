@@ -4,14 +4,16 @@ from collections.abc import Callable
 
 import numpy as np
 import pyqtgraph as pg
+from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainterPath, QPolygonF, QTransform
+from PySide6.QtGui import QBrush, QMouseEvent, QPainterPath, QPolygonF, QTransform
 from PySide6.QtWidgets import QApplication, QGraphicsPathItem, QToolTip
 
 from algorithms.arrays import UNKNOWN, Bools, Floats, Ints
 from algorithms.polygon import inside_polygon
 from app.gui.plots.base import Plot
-from app.gui.plots.marks import MISASSIGNED, Marks
+from app.gui.plots.cloud import Cloud, Rings
+from app.gui.plots.marks import CROWD, MISASSIGNED, Marker, Marks
 from app.gui.plots.pens import pen_of
 from app.gui.theme import Theme
 
@@ -33,21 +35,20 @@ class Scatter(Plot):
         self.neighbours: Ints | None = None
         self._describe = describe
         self._size = 0.0
-        self._members: dict[str, Ints] = {}
+        self._codes = np.zeros(0, np.int64)
+        self._entry_codes: dict[str, int] = {}
         self._trail: list[QPointF] = []
         self._pan_from: QPointF | None = None
 
-        self.dots = pg.ScatterPlotItem()
-        self.crosses = pg.ScatterPlotItem(symbol=_cross())
-        self._rings = pg.ScatterPlotItem()
+        self.dots, self.crosses, self.rings = Cloud(), Cloud(), Rings()
         self._loop = QGraphicsPathItem()
         self.links = pg.PlotCurveItem(connect="pairs", antialias=True)
         self.addItem(self.links, ignoreBounds=True)
         self.addItem(self.dots)
         self.addItem(self.crosses, ignoreBounds=True)
-        self.addItem(self._rings, ignoreBounds=True)
+        self.addItem(self.rings, ignoreBounds=True)
         self.scene().addItem(self._loop)
-        self.screen_only += [self._rings]
+        self.screen_only += [self.rings]
         self.getAxis("left").setWidth(62)  # Fixed, so that the plot holds still across refits.
         self.set_lassoing(True)
         theme.changed.connect(self._take_colours)
@@ -59,27 +60,33 @@ class Scatter(Plot):
         self.viewport().setCursor(cursor)
 
     def draw(self, points: Floats, marks: Marks) -> None:
-        drawn = marks.drawn[np.isfinite(points[marks.drawn, 0])]
-        self.points = np.full(points.shape, np.nan)
-        self.points[drawn] = points[drawn]
-        self._size = marks.size
-        options = {name: values[drawn] for name, values in marks.options.items()}
-        self.dots.setData(*points[drawn].T, **(options if len(drawn) else {}))
-        wrong = points[drawn[marks.wrong[drawn]]]
-        self.crosses.setData(*wrong.T, size=marks.size * 1.2 + 2)
-        codes = marks.codes[drawn]
-        self._members = {name: drawn[codes == i] for i, (name, _) in enumerate(marks.entries)}
-        self.entries = [entry for entry in marks.entries if len(self._members[entry[0]])]
+        drawn = marks.drawn[np.isfinite(points[:, 0])[marks.drawn]]
+        is_drawn = np.zeros(len(points), bool)
+        is_drawn[drawn] = True
+        self.points = np.where(is_drawn, points.T, np.nan).T
+        self._size, self._codes = marks.size, marks.codes
+        self.rings.merging = len(drawn) > CROWD
+        self.dots.show_points(self._of(drawn), marks.markers, marks.kinds[drawn])
+        self._show_crosses(self._of(drawn[marks.wrong[drawn]]))
+        present = np.flatnonzero(np.bincount(marks.codes[is_drawn] - UNKNOWN)[1:]).tolist()
+        self.entries = [marks.entries[code] for code in present]
+        self._entry_codes = {marks.entries[code][0]: code for code in present}
         crossed = self.crosses.isVisible()
         self.note = ";  ".join(text for text in marks.key if crossed or text != MISASSIGNED)
 
     def centres(self) -> dict[str, tuple[float, float]]:
-        middles = ((n, np.median(self.points[self._members[n]], axis=0)) for n, _ in self.entries)
-        return {name: (x, y) for name, (x, y) in middles}
+        drawn = np.flatnonzero(np.isfinite(self.points[:, 0]))
+        drawn = drawn[np.argsort(self._codes[drawn].astype(np.int16), kind="stable")]
+        codes, centres = self._codes[drawn], {}
+        for name, code in self._entry_codes.items():
+            members = drawn[slice(*np.searchsorted(codes, [code, code + 1]))]
+            x, y = np.median(self._of(members), axis=0)
+            centres[name] = x, y
+        return centres
 
     def ring(self, selection: Bools) -> None:
-        chosen = self.points[selection & np.isfinite(self.points[:, 0])]
-        self._rings.setData(*chosen.T, size=self._size + 7)
+        chosen = self._of(np.flatnonzero(selection & np.isfinite(self.points[:, 0])))
+        self._show_rings(chosen)
         ends = np.empty((0, 2))
         if self.neighbours is not None and selection.sum() == len(chosen) == 1:
             near = self.neighbours[selection][0]
@@ -89,9 +96,10 @@ class Scatter(Plot):
         self.links.setData(*ends.T)
 
     def clear_samples(self) -> None:
-        self.points, self.entries = np.empty((0, 2)), []
-        for item in (self.dots, self.crosses, self._rings, self.links):
-            item.setData([], [])
+        self.points, self.entries, self._entry_codes = np.empty((0, 2)), [], {}
+        for cloud in (self.dots, self.crosses, self.rings):
+            cloud.show_points(self.points, ())
+        self.links.setData([], [])
 
     def frame(self, samples: Bools | None = None) -> None:
         """Zoom to `samples`, or go back to following all of them."""
@@ -150,23 +158,35 @@ class Scatter(Plot):
         # Qt's own tooltip, which is empty, would hide the one that names a sample.
         return event.type() == QEvent.Type.ToolTip or bool(super().viewportEvent(event))
 
+    def _of(self, samples: Ints) -> Floats:
+        """Each coordinate stays in one piece, which makes NumPy several times faster."""
+        return self.points.T.take(samples, axis=1).T
+
     def _visible_pixels(self) -> Floats:
         """A lasso that strays over the edge must not take samples that cannot be seen."""
-        low, high = np.array(self.viewRange()).T
-        visible = ((self.points >= low) & (self.points <= high)).all(axis=1)
-        return np.where(visible[:, None], self.pixels(), np.nan)
+        ((left, right), (bottom, top)), (x, y) = self.viewRange(), self.points.T
+        visible = (x >= left) & (x <= right) & (y >= bottom) & (y <= top)
+        return np.where(visible, self.pixels().T, np.nan).T
 
     def _sample_at(self, position: QPointF) -> int | None:
-        distances = np.hypot(*(self._visible_pixels() - [position.x(), position.y()]).T)
-        return int(np.nanargmin(distances)) if (distances <= _REACH).any() else None
+        x, y = self._visible_pixels().T
+        squares = (x - position.x()) ** 2 + (y - position.y()) ** 2
+        near = np.flatnonzero(squares <= _REACH**2)
+        return int(near[squares[near].argmin()]) if len(near) else None
+
+    def _show_crosses(self, points: Floats) -> None:
+        pen, brush = pen_of(self.theme.colour("base", 210), 0.8), QBrush(self.theme.colour("text"))
+        self.crosses.show_points(points, (Marker(_cross(), self._size * 1.2 + 2, pen, brush),))
+
+    def _show_rings(self, points: Floats) -> None:
+        pen, brush = pen_of(self.theme.colour("text", 190)), QBrush(self.theme.colour("accent", 35))
+        self.rings.show_points(points, (Marker(Symbols["o"], self._size + 7, pen, brush),))
 
     def _take_colours(self) -> None:
         colour = self.theme.colour
-        self.crosses.setBrush(colour("text"))
-        self.crosses.setPen(pen_of(colour("base", 210), width=0.8))
+        self._show_crosses(self.crosses.points)
+        self._show_rings(self.rings.points)
         self.links.setPen(pen_of(colour("text", 130)))
-        self._rings.setPen(pen_of(colour("text", 190)))
-        self._rings.setBrush(colour("accent", 35))
         self._loop.setPen(pen_of(colour("accent"), width=1.5, style=Qt.PenStyle.DashLine))
         self._loop.setBrush(colour("accent", 30))
 

@@ -33,10 +33,11 @@ def origin_name(origin: int) -> schema.OriginName:
 def write_basis(study: Study, columns: Iterable[str]) -> schema.Basis:
     labels, recipe, ids = study.labels, study.recipe, study.dataset.sample_ids
     known: dict[str, schema.Label] = {}
-    for sample, place in np.argwhere(labels.weights).tolist():
+    weights = labels.weights
+    for sample, place in np.argwhere(weights).tolist():
         origin = origin_name(labels.origin[sample])
         label = known.setdefault(ids[sample], {"weights": {}, "origin": origin})
-        label["weights"][labels.names[place]] = float(labels.weights[sample, place])
+        label["weights"][labels.names[place]] = float(weights[sample, place])
     return {
         "columns": {name: list(study.columns[name]) for name in columns},
         "labels": {"classes": list(labels.names), "known": known},
@@ -117,7 +118,7 @@ class BasisReader:
                     require(name in place, f'the class "{name}" is not listed')
                     weights[row, place[name]] = weight
                 require(abs(weights[row].sum() - 1) < 0.01, f"{sample}'s weights do not sum to 1")
-        return Labels(tuple(names), weights, origin)
+        return Labels.from_weights(tuple(names), weights, origin)
 
 
 def read_route(route: schema.Route, base: Recipe) -> Recipe:
