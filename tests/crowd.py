@@ -8,6 +8,7 @@ from algorithms.arrays import UNKNOWN
 from algorithms.errors import InputError
 from algorithms.work import silent
 from app.study.genotypes.analysis import GenotypeAnalysis
+from app.study.genotypes.screening import screen
 from app.study.recipe import Recipe
 from app.study.results import Ancestry, Calls, Flag, Projection, Reference, Scree
 from app.study.roles import Roles
@@ -39,10 +40,11 @@ class MadeUp(GenotypeAnalysis):
     def __init__(self, dataset, axes):
         super().__init__(dataset)
         self._axes = axes
-        self._recipe = Recipe(roles=Roles(projected=frozenset(dataset.sample_ids[MOST_FITTED:])))
+        roles = Roles(projected=frozenset(dataset.sample_ids[MOST_FITTED:]))
+        self._screened = screen(dataset, Recipe(roles=roles), silent)
 
     def filtering(self, recipe, progress=silent):
-        return super().filtering(self._recipe, progress)
+        return self._screened
 
     def prepare(self, recipe, progress):
         overview = Projection("Overview", "PC", self._axes, None, (0, 1), False)

@@ -20,7 +20,7 @@ def export_projection(study: Study, analysis: Analysis, path: Path, progress: Pr
     axes = analysis.project(study.labels, study.recipe, progress).axes
     header = [f"axis{number}" for number in range(1, axes.shape[1] + 1)]
     left_out = analysis.filtering(study.recipe, progress).left_out
-    _write_by_sample(study, path, header, _rows(axes), left_out, progress)
+    _write_by_sample(study, path, header, _rows([], axes), left_out, progress)
 
 
 def export_calls(study: Study, analysis: Analysis, path: Path, progress: Progress) -> Calls:
@@ -33,8 +33,7 @@ def export_calls(study: Study, analysis: Analysis, path: Path, progress: Progres
         header += ["new_group", "label_doubted", *(f"probability_{name}" for name in calls.names)]
         columns.append(decode(ancestry.group_names, ancestry.groups))
         columns.append(["yes" if doubted else "" for doubted in ancestry.doubted])
-    shares = _rows(ancestry.probabilities if ancestry else np.empty((len(best), 0)))
-    rows = ([*cells, *row] for cells, row in zip(zip(*columns, strict=True), shares, strict=True))
+    rows = _rows(columns, ancestry.probabilities if ancestry else np.empty((len(best), 0)))
     left_out = analysis.filtering(study.recipe, progress).left_out
     _write_by_sample(study, path, header, rows, left_out, progress)
     return calls
@@ -47,7 +46,7 @@ def export_fractions(study: Study, analysis: Analysis, path: Path, progress: Pro
         raise InputError(ONLY_AUTOMATIC)
     header = ["flag", *(f"fraction_{name}" for name in calls.names)]
     flags = ["" if flag == Flag.UNCERTAIN.text else flag for flag in calls.flags]
-    rows = ([flag, *row] for flag, row in zip(flags, _rows(calls.ancestry.fractions), strict=True))
+    rows = _rows([flags], calls.ancestry.fractions)
     left_out = analysis.filtering(study.recipe, progress).left_out
     _write_by_sample(study, path, header, rows, left_out, progress)
 
@@ -64,9 +63,10 @@ def export_labels(study: Study, path: Path, progress: Progress = silent) -> None
     _write_by_sample(study, path, SAVED_COLUMNS[1:], rows, (), progress)
 
 
-def _rows(table: Floats) -> Iterator[list[float]]:
+def _rows(columns: Sequence[Sequence[str | float]], table: Floats) -> Iterator[list[str | float]]:
     """One at a time: millions of Python floats would take much memory, and hold the GIL."""
-    return (row.tolist() for row in table)
+    for sample, row in enumerate(table):
+        yield [*(cells[sample] for cells in columns), *row.tolist()]
 
 
 def _write_by_sample(

@@ -198,7 +198,7 @@ def _check_tasks(window, fresh):
 
 def _column(window, heading):
     model = window.results.samples.samples
-    return model.columns[model.headings.index(heading)]
+    return tuple(model.columns[model.headings.index(heading)])
 
 
 def _last(results):

@@ -12,6 +12,7 @@ from PySide6.QtGui import (
     QFontDatabase,
     QFontMetricsF,
     QImage,
+    QPaintEngine,
     QPainter,
     QPainterPath,
     QPen,
@@ -26,6 +27,7 @@ from app.gui.plots.raster import Stamps
 
 PER_POINT = 10  # Qt's fonts come in whole pixels, so a coarser unit would round their sizes.
 PER_INCH = 72 * PER_POINT
+_BAND_PIXELS = 400_000
 _PIXELS_IN_EM = 14  # Marks keep the proportion to text that they have in the window.
 
 # Journals ask for Arial or Helvetica. The next three have the same widths.
@@ -132,7 +134,12 @@ class Canvas:
         self.painter.save()
         self.painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         self.painter.scale(1 / scale, 1 / scale)
-        self.painter.drawImage(area.topLeft(), image)
+        # Compressing holds the GIL, so it goes in bands. Among vectors they overlap, to hide seams.
+        rows = 1 + _BAND_PIXELS // image.width()
+        overlap = self.painter.paintEngine().type() != QPaintEngine.Type.Raster
+        for top in range(0, image.height(), rows):
+            band = image.copy(0, top, image.width(), min(rows + overlap, image.height() - top))
+            self.painter.drawImage(area.left(), area.top() + top, band)
         self.painter.restore()
 
     def _picture(self, marker: Marker, scale: float) -> QImage:

@@ -31,6 +31,8 @@ class SampleTable(QTableView):
         self.setToolTip("Pick rows to select samples. Click a heading to sort.")
         make_sortable_list(self)
         self.horizontalHeader().setStretchLastSection(True)
+        # To see whether its column is selected, a heading would ask the model about every row.
+        self.horizontalHeader().setSelectionModel(QItemSelectionModel(self.samples, self))
         add_copy_action(self, self._cells)
         controller.opened.connect(self._refresh)
         controller.picture_changed.connect(self._refresh)

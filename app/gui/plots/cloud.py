@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QImage, QPainter, QTransform
 
 from algorithms.arrays import Floats, Ints
-from app.gui.plots.marks import Marker
+from app.gui.plots.marks import Marker, picture_of
 from app.gui.plots.raster import Stamps, outline
 
 
@@ -20,20 +20,21 @@ class Cloud(pg.GraphicsObject):
         super().__init__()
         self.markers: tuple[Marker, ...] = ()
         self._stamps: tuple[float, Stamps] | None = None
-        self.show_points(np.empty((0, 2)), ())
+        self._painted: tuple[object, QImage] | None = None
+        self.show_points(np.empty((0, 2)))
 
-    def show_points(
-        self, points: Floats, markers: tuple[Marker, ...], kinds: Ints | None = None
-    ) -> None:
-        self.prepareGeometryChange()
-        if markers != self.markers:
-            self.markers, self._stamps = markers, None
+    def show_points(self, points: Floats, kinds: Ints | None = None) -> None:
         self.points = np.asfortranarray(points)
         self.kinds = np.zeros(len(points), np.int64) if kinds is None else kinds
         self._bounds = [(a.min(), a.max()) if len(a) else (None, None) for a in self.points.T]
-        self._painted: tuple[object, QImage] | None = None
+        self._painted = None
         self.informViewBoundsChanged()
         self.update()
+
+    def show_markers(self, markers: tuple[Marker, ...]) -> None:
+        if markers != self.markers:
+            self.markers, self._stamps, self._painted = markers, None, None
+            self.update()
 
     def dataBounds(self, axis: int, *_: object, **__: object) -> tuple[float | None, float | None]:
         return self._bounds[axis]
@@ -66,7 +67,7 @@ class Cloud(pg.GraphicsObject):
 
     def _image(self, size: QSize, x: Floats, y: Floats, ratio: float) -> QImage:
         if self._stamps is None or self._stamps[0] != ratio:
-            self._stamps = ratio, Stamps([marker.picture(ratio) for marker in self.markers])
+            self._stamps = ratio, Stamps([picture_of(marker, ratio) for marker in self.markers])
         return self._stamps[1].image(size, x, y, self.kinds)
 
 
@@ -79,5 +80,6 @@ class Rings(Cloud):
         if not self.merging:
             return super()._image(size, x, y, ratio)
         [ring] = self.markers
-        colours = ring.pen.color(), ring.brush.color()
-        return outline(size, x, y, ring.size * ratio / 2, ring.pen.widthF(), *colours)
+        rim, fill = ring.pen.color(), ring.brush.color()
+        fill.setAlphaF(2 * fill.alphaF())  # It is laid on once, and not for each sample.
+        return outline(size, x, y, ring.size * ratio / 2, ring.pen.widthF(), rim, fill)

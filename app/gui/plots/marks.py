@@ -1,6 +1,6 @@
 """Shapes, colours and sizes for the samples."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 import numpy as np
@@ -24,7 +24,7 @@ _LAYERS = 4
 _OUTSIDE, _UNLABELLED, _KNOWN, _DOUBTED = range(_LAYERS)  # From the bottom up.
 MISASSIGNED = "× misassigned"
 CROWD = 5000  # More marks than this mostly hide each other.
-_MANY_KNOWN = 1000
+_MANY_KNOWN, _LEAST_IN_VIEW = 1000, 500
 
 
 @dataclass(frozen=True)
@@ -41,10 +41,6 @@ class Marker:
     size: float
     pen: QPen
     brush: QBrush
-
-    def picture(self, ratio: float) -> QImage:
-        """For a screen that has `ratio` pixels of its own to one of ours."""
-        return QImage(renderSymbol(self.shape, self.size, self.pen, self.brush, dpr=ratio))
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,9 +158,29 @@ def _size_for(n: int) -> float:
     return float(np.clip(round(13 - 2.2 * np.log10(n)), 3, 9))
 
 
+def growth_for(n: int, in_view: int) -> float:
+    """The pixels that the marks of a crowd gain, as a zoom leaves room to tell them apart."""
+    return _size_for(max(in_view, _LEAST_IN_VIEW)) - _size_for(n) if n > CROWD else 0
+
+
+@lru_cache(1024)
+def grown(marker: Marker, pixels: float) -> Marker:
+    """Larger, and less faint."""
+    pen, colour = QPen(marker.pen), marker.pen.color()
+    colour.setAlphaF(min(1, colour.alphaF() * (1 + pixels / 5)))
+    pen.setColor(colour)
+    return replace(marker, size=marker.size + pixels, pen=pen)
+
+
+@lru_cache(1024)
+def picture_of(marker: Marker, ratio: float) -> QImage:
+    """For a screen that has `ratio` pixels of its own to one of ours."""
+    return QImage(renderSymbol(marker.shape, marker.size, marker.pen, marker.brush, dpr=ratio))
+
+
 @cache
 def icon_of(style: Style) -> QIcon:
-    image = _marker(style, 22, (style.colour, 255, 1), (style.colour, 255)).picture(1)
+    image = picture_of(_marker(style, 22, (style.colour, 255, 1), (style.colour, 255)), 1)
     margin = (32 - image.width()) // 2
     return QIcon(QPixmap.fromImage(image.copy(-margin, -margin, 32, 32)))
 

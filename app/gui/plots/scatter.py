@@ -13,7 +13,7 @@ from algorithms.arrays import UNKNOWN, Bools, Floats, Ints
 from algorithms.polygon import inside_polygon
 from app.gui.plots.base import Plot
 from app.gui.plots.cloud import Cloud, Rings
-from app.gui.plots.marks import CROWD, MISASSIGNED, Marker, Marks
+from app.gui.plots.marks import CROWD, MISASSIGNED, Marker, Marks, grown, growth_for
 from app.gui.plots.pens import pen_of
 from app.gui.theme import Theme
 
@@ -34,7 +34,8 @@ class Scatter(Plot):
         self.points: Floats = np.empty((0, 2))  # NaN where a sample is not drawn.
         self.neighbours: Ints | None = None
         self._describe = describe
-        self._size = 0.0
+        self._size = self._growth = 0.0
+        self._markers: tuple[Marker, ...] = ()
         self._codes = np.zeros(0, np.int64)
         self._entry_codes: dict[str, int] = {}
         self._trail: list[QPointF] = []
@@ -51,6 +52,7 @@ class Scatter(Plot):
         self.screen_only += [self.rings]
         self.getAxis("left").setWidth(62)  # Fixed, so that the plot holds still across refits.
         self.set_lassoing(True)
+        self.getViewBox().sigRangeChanged.connect(self._follow_zoom)
         theme.changed.connect(self._take_colours)
         self._take_colours()
 
@@ -64,10 +66,12 @@ class Scatter(Plot):
         is_drawn = np.zeros(len(points), bool)
         is_drawn[drawn] = True
         self.points = np.where(is_drawn, points.T, np.nan).T
-        self._size, self._codes = marks.size, marks.codes
+        self._size, self._codes, self._markers = marks.size, marks.codes, marks.markers
         self.rings.merging = len(drawn) > CROWD
-        self.dots.show_points(self._of(drawn), marks.markers, marks.kinds[drawn])
-        self._show_crosses(self._of(drawn[marks.wrong[drawn]]))
+        self.dots.show_points(self._of(drawn), marks.kinds[drawn])
+        self.crosses.show_points(self._of(drawn[marks.wrong[drawn]]))
+        self._growth = self._growth_in_view()
+        self._dress()
         present = np.flatnonzero(np.bincount(marks.codes[is_drawn] - UNKNOWN)[1:]).tolist()
         self.entries = [marks.entries[code] for code in present]
         self._entry_codes = {marks.entries[code][0]: code for code in present}
@@ -86,7 +90,7 @@ class Scatter(Plot):
 
     def ring(self, selection: Bools) -> None:
         chosen = self._of(np.flatnonzero(selection & np.isfinite(self.points[:, 0])))
-        self._show_rings(chosen)
+        self.rings.show_points(chosen)
         ends = np.empty((0, 2))
         if self.neighbours is not None and selection.sum() == len(chosen) == 1:
             near = self.neighbours[selection][0]
@@ -98,7 +102,7 @@ class Scatter(Plot):
     def clear_samples(self) -> None:
         self.points, self.entries, self._entry_codes = np.empty((0, 2)), [], {}
         for cloud in (self.dots, self.crosses, self.rings):
-            cloud.show_points(self.points, ())
+            cloud.show_points(self.points)
         self.links.setData([], [])
 
     def frame(self, samples: Bools | None = None) -> None:
@@ -162,11 +166,13 @@ class Scatter(Plot):
         """Each coordinate stays in one piece, which makes NumPy several times faster."""
         return self.points.T.take(samples, axis=1).T
 
+    def _in_view(self) -> Bools:
+        ((left, right), (bottom, top)), (x, y) = self.viewRange(), self.points.T
+        return np.asarray((x >= left) & (x <= right) & (y >= bottom) & (y <= top))
+
     def _visible_pixels(self) -> Floats:
         """A lasso that strays over the edge must not take samples that cannot be seen."""
-        ((left, right), (bottom, top)), (x, y) = self.viewRange(), self.points.T
-        visible = (x >= left) & (x <= right) & (y >= bottom) & (y <= top)
-        return np.where(visible, self.pixels().T, np.nan).T
+        return np.where(self._in_view(), self.pixels().T, np.nan).T
 
     def _sample_at(self, position: QPointF) -> int | None:
         x, y = self._visible_pixels().T
@@ -174,18 +180,27 @@ class Scatter(Plot):
         near = np.flatnonzero(squares <= _REACH**2)
         return int(near[squares[near].argmin()]) if len(near) else None
 
-    def _show_crosses(self, points: Floats) -> None:
-        pen, brush = pen_of(self.theme.colour("base", 210), 0.8), QBrush(self.theme.colour("text"))
-        self.crosses.show_points(points, (Marker(_cross(), self._size * 1.2 + 2, pen, brush),))
+    def _growth_in_view(self) -> float:
+        if all(self.getViewBox().autoRangeEnabled()):
+            return 0
+        return growth_for(len(self.points), int(np.count_nonzero(self._in_view())))
 
-    def _show_rings(self, points: Floats) -> None:
-        pen, brush = pen_of(self.theme.colour("text", 190)), QBrush(self.theme.colour("accent", 35))
-        self.rings.show_points(points, (Marker(Symbols["o"], self._size + 7, pen, brush),))
+    def _follow_zoom(self) -> None:
+        if (growth := self._growth_in_view()) != self._growth:
+            self._growth = growth
+            self._dress()
+
+    def _dress(self) -> None:
+        colour, size = self.theme.colour, self._size + self._growth
+        self.dots.show_markers(tuple(grown(marker, self._growth) for marker in self._markers))
+        pen, brush = pen_of(colour("base", 210), width=0.8), QBrush(colour("text"))
+        self.crosses.show_markers((Marker(_cross(), size * 1.2 + 2, pen, brush),))
+        pen, brush = pen_of(colour("text", 190)), QBrush(colour("accent", 35))
+        self.rings.show_markers((Marker(Symbols["o"], size + 7, pen, brush),))
 
     def _take_colours(self) -> None:
         colour = self.theme.colour
-        self._show_crosses(self.crosses.points)
-        self._show_rings(self.rings.points)
+        self._dress()
         self.links.setPen(pen_of(colour("text", 130)))
         self._loop.setPen(pen_of(colour("accent"), width=1.5, style=Qt.PenStyle.DashLine))
         self._loop.setBrush(colour("accent", 30))
