@@ -90,7 +90,8 @@ def test_the_comparison_is_a_grid_and_a_cell_opens_its_details_and_its_split(dia
 
 def test_a_click_joins_a_sample_to_its_nearest_neighbours(diagnosed):
     diagnosed.click_sample(3)
-    values = diagnosed.controller.analysis.prepared(diagnosed.study.recipe).usual.values
+    prepared = diagnosed.controller.analysis.prepared(diagnosed.study.recipe)
+    values = prepared.everyone.points(slice(None))[0]
     nearest = np.argsort(((values - values[3]) ** 2).sum(axis=1))[1:6]
     scatter = diagnosed.window.plots.fixed.scatter
     np.testing.assert_allclose(np.transpose(scatter.links.getData())[1::2], scatter.points[nearest])
