@@ -6,6 +6,7 @@ Over the markers that two samples share, with H the lower of their counts of het
 """
 
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
@@ -13,7 +14,12 @@ from algorithms.arrays import Bools, Floats, Ints
 from algorithms.genotypes.bit_product import add_products
 from algorithms.genotypes.dosages import Genotypes
 from algorithms.genotypes.gaps import add_gap_sums
-from algorithms.genotypes.packed import FIRST_HOMOZYGOTE, HETEROZYGOTE, SECOND_HOMOZYGOTE
+from algorithms.genotypes.packed import (
+    FIRST_HOMOZYGOTE,
+    HETEROZYGOTE,
+    SECOND_HOMOZYGOTE,
+    PackedGenotypes,
+)
 from algorithms.genotypes.planes import padded
 from algorithms.genotypes.subsets import whole_calls
 from algorithms.genotypes.tallies import heterozygous_by_sample, tally_markers
@@ -26,6 +32,7 @@ DUPLICATE, FIRST_DEGREE, SECOND_DEGREE, THIRD_DEGREE = (2 ** -(d + 1.5) for d in
 # Five of those keep chance pairs out where there are few markers, or few in common.
 _CHANCE = 5 * 0.5
 
+MOST_AT_ONCE = 10_000  # Samples, whose pairs then take 1.6 GB.
 _BLOCK_MARKERS = 8_192
 _ROWS = 64
 _HETEROZYGOTE_UNIT = 2.0**26  # Lets one double hold two exact counts.
@@ -63,9 +70,34 @@ def related_pairs(
     progress: Progress = silent,
     *,
     beyond_chance: bool = True,
+    at_once: int = MOST_AT_ONCE,
 ) -> Pairs:
     """The pairs whose kinship at `markers` is above a bound."""
-    calls = whole_calls(genotypes, progress=progress)
+    n = genotypes.n_samples
+    if n <= at_once:
+        calls = whole_calls(genotypes, progress=progress)
+        return _pairs_within(calls, markers, above, progress, beyond_chance)
+    # Each two blocks are searched together. A block's own pairs count when it meets the next.
+    size, found, too_homozygous = at_once // 2, [], np.zeros(n, bool)
+    blocks = [np.arange(n)[block] for block in spans(n, size)]
+    meetings = list(combinations(range(len(blocks)), 2))
+    for done, (one, other) in enumerate(meetings):
+        report = part_of(progress, done / len(meetings), 1 / len(meetings))
+        samples = np.concatenate([blocks[one], blocks[other]])
+        calls = whole_calls(genotypes, samples, part_of(report, 0, 0))
+        pairs = _pairs_within(calls, markers, above, report, beyond_chance)
+        own = np.where(pairs.second < size, other == one + 1, one == len(blocks) - 2)
+        pairs = pairs.where(own | ((pairs.first < size) & (pairs.second >= size)))
+        found.append((samples[pairs.first], samples[pairs.second], pairs.kinship))
+        too_homozygous[samples] = pairs.too_homozygous
+    first, second, kinship = (np.concatenate(part) for part in zip(*found, strict=True))
+    order = np.lexsort((first, second, -kinship))
+    return Pairs(first[order], second[order], kinship[order], too_homozygous)
+
+
+def _pairs_within(
+    calls: PackedGenotypes, markers: Ints, above: float, progress: Progress, beyond_chance: bool
+) -> Pairs:
     n, size = calls.n_samples, padded(calls.n_samples)
     missing = tally_markers(calls, np.ones(n, bool), progress).missing[markers]
     heterozygous = heterozygous_by_sample(calls, markers, progress)

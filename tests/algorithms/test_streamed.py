@@ -1,5 +1,7 @@
 """Products that are streamed equal those of the matrices that they stand for."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -11,6 +13,7 @@ from algorithms.genotypes.decoding import deviations
 from algorithms.genotypes.dosages import Dosages, steps_of
 from algorithms.genotypes.gram import standardised_gram, standardising_weights
 from algorithms.genotypes.haploids import diploid_calls
+from algorithms.genotypes.kinship import related_pairs
 from algorithms.genotypes.packed import NO_CALL, pack
 from algorithms.genotypes.quality import apply_filters
 from algorithms.genotypes.streamed import StreamedRows, WeightedCalls
@@ -102,3 +105,14 @@ def test_refining_finds_eigenpairs_even_where_the_rank_runs_out(rank):
     assert len(found) == min(rank, 6)
     np.testing.assert_allclose(found, values[: len(found)], rtol=1e-4)
     assert (abs((axes * vectors[:, : len(found)]).sum(axis=0)) > 0.9999).all()
+
+
+@pytest.mark.parametrize("at_once", [20, 44, 88])
+def test_relatives_sought_block_by_block_are_those_sought_at_once(at_once):
+    counts = simulate(missing=0.05)[0]
+    counts[[89, 40, 2, 88]], counts[7] = counts[[0, 0, 1, 87]], 0
+    search = partial(related_pairs, pack(counts), np.arange(1500), -0.02, beyond_chance=False)
+    whole, blocks = search(), search(at_once=at_once)
+    assert len(whole) > 100
+    for name, values in vars(whole).items():
+        np.testing.assert_array_equal(getattr(blocks, name), values)

@@ -6,12 +6,11 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QToolTip
 
-from algorithms.ancestry import assignment
 from app.gui.panels.results import Tab
 from app.gui.plots.marks import group_styles
 from app.launch import launch
 from app.study.colouring import groups_for
-from app.study.genotypes import spaces
+from app.study.genotypes import fit, spaces
 from tests.support import first_of_each, simulate, write_bed, write_sheet
 
 COUNTS, TRUTH = simulate((40, 40, 40), markers=3000, fst=0.1)
@@ -79,7 +78,7 @@ def test_the_last_calls_stay_while_new_ones_are_pending_and_a_cancel_keeps_the_p
     called, monkeypatch
 ):
     before = called.controller.current.calls
-    release, _ = held_back(monkeypatch, assignment, "assign")
+    release, _ = held_back(monkeypatch, fit, "assign")
     called.controller._patience.setInterval(60_000)
     label(called, 50, "B")
     assert called.controller.current.pending
@@ -97,7 +96,7 @@ def test_the_last_calls_stay_while_new_ones_are_pending_and_a_cancel_keeps_the_p
 
 def test_advice_waits_for_the_new_calls(called, monkeypatch):
     advice = called.window.labeling.advice
-    release, _ = held_back(monkeypatch, assignment, "assign")
+    release, _ = held_back(monkeypatch, fit, "assign")
     called.controller._patience.setInterval(60_000)
     label(called, 50, "B")
     assert advice.isVisible()

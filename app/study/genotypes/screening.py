@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.errors import InputError
-from algorithms.genotypes.kinship import THIRD_DEGREE, Pairs, related_pairs, set_aside
+from algorithms.genotypes.kinship import MOST_AT_ONCE, THIRD_DEGREE, Pairs, related_pairs, set_aside
 from algorithms.genotypes.pruning import prune, window_starts
 from algorithms.genotypes.quality import Kept, apply_filters, narrowed, too_few_calls
 from algorithms.genotypes.tallies import heterozygous_by_sample, missing_by_sample
@@ -182,7 +182,7 @@ def usual_range(values: Floats, deviations: float) -> tuple[float, float]:
 
 
 def relatives(dataset: GenotypeDataset, kept: Kept, above: float, progress: Progress) -> Pairs:
-    check_pairs(dataset.n_samples, _KINSHIP_BYTES)
+    check_pairs(min(dataset.n_samples, MOST_AT_ONCE), _KINSHIP_BYTES)
     return related_pairs(dataset.checked_genotypes(), kept.markers, above, progress)
 
 
