@@ -1,17 +1,17 @@
 """Start Qt and run the window."""
 
-import gc
 import os
 import signal
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from app.formats.dataset import Kind
 from app.formats.reading import ReadOptions
+from app.gui.collector import Collector
 from app.gui.jobs import Job
 from app.gui.layout import restore_geometry
 from app.gui.log import start_log
@@ -20,8 +20,6 @@ from app.gui.window import MainWindow
 from app.study.live import warm_up
 
 _TITLE_BAR = 40
-_COLLECT_MS = 250
-_FULL_COLLECTION_EVERY = 40
 
 
 def run_window(
@@ -62,30 +60,9 @@ def start_window(application: QApplication) -> MainWindow:
     room = window.screen().availableSize()
     roomy = room.width() > window.width() and room.height() > window.height() + _TITLE_BAR
     (window.show if restore_geometry(window) or roomy else window.showMaximized)()
-    collector = _Collector(window)
+    collector = Collector(window)
     window.controller.jobs.submit("warm-up", Job(warm_up, collector.settle, quiet=True))
     return window
-
-
-class _Collector(QTimer):
-    """Collects garbage on the GUI thread only: destroying a Qt object on a worker crashes."""
-
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window, interval=_COLLECT_MS)
-        self._ticks: int | None = None
-        gc.disable()
-        self.timeout.connect(self._collect)
-        self.start()
-
-    def settle(self, _: None) -> None:
-        """Set the libraries' objects aside, which makes a full collection short enough to run."""
-        gc.freeze()
-        self._ticks = 0
-
-    def _collect(self) -> None:
-        if self._ticks is not None:
-            self._ticks += 1
-        gc.collect(2 if self._ticks and self._ticks % _FULL_COLLECTION_EVERY == 0 else 1)
 
 
 def _start_qt(without_window: Callable[[WindowProblem], int]) -> QApplication:

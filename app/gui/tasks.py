@@ -72,6 +72,10 @@ class Task(Generic[Result]):
         """The one that is shown comes first."""
         return [*filter(None, [self.kept]), *self.earlier]
 
+    def why_missing(self, while_running: str) -> str:
+        """What a page says in place of the result."""
+        return self.problem or (while_running if self.running else "Cancelled.")
+
     def restore(self, kept: Sequence[Kept[Result]]) -> None:
         self._keep(kept)
         self.changed.emit()

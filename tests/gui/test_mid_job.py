@@ -2,6 +2,7 @@
 
 import gc
 import weakref
+from dataclasses import replace
 from threading import Event
 
 import numpy as np
@@ -10,10 +11,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QInputDialog
 
 from app.formats.dataset import Kind
+from app.gui.expression.curves import CurvePlots
 from app.gui.jobs import Job
 from app.gui.panels.results import Tab
 from app.study.genotypes.analysis import GenotypeAnalysis
-from tests.support import simulate, write_bed
+from tests import expression_support
+from tests.study_support import expression_snapshot
+from tests.support import simulate, write_bed, write_sheet
 
 
 @pytest.fixture
@@ -113,3 +117,31 @@ def test_the_last_data_is_freed_whatever_was_done_with_it(user, small_bed):
     user.answer("Discard")
     gc.collect()
     assert [held() for held in old] == [None, None]
+
+
+def test_the_split_page_follows_a_second_cohort_and_its_undo(user, tmp_path):
+    values, truth = expression_support.simulate((8, 8), genes=40)
+    table = expression_support.write_table(tmp_path / "genes.csv", values)
+    user.open(table, write_sheet(tmp_path / "classes.csv", truth))
+    window = user.window
+    window.files.query_chosen.emit(table)
+    user.settle()
+    window.method.routes.splits.setValue(2)
+    user.click(window.method.routes.compare)
+    window.results.tabs.setCurrentIndex(Tab.SPLIT)
+    user.settle()
+    page, sizes = window.results.pages[Tab.SPLIT], []
+    draw = page.scatter.draw
+    page.scatter.draw = lambda points, marks: (sizes.append(len(points)), draw(points, marks))
+    user.click_tool("Undo")
+    assert not sizes  # Nothing has been compared on the first cohort alone.
+    user.click_tool("Redo")
+    assert set(sizes) == {32}
+
+
+def test_a_route_that_fails_at_every_value_has_no_curve(user, tmp_path):
+    evaluation = expression_snapshot(tmp_path).results.curves.result
+    failed = [replace(row, error=replace(row.error, mean=np.nan)) for row in evaluation.rows]
+    plots = CurvePlots(user.window.theme)
+    plots.show_evaluation(replace(evaluation, rows=tuple(failed)))
+    assert len(plots.errors.listDataItems()) == 1  # The training error.

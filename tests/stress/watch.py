@@ -1,9 +1,12 @@
 """Looks out for errors, and for threads, objects and memory that are never given back."""
 
+import ctypes
 import gc
 import logging
+import platform
 import sys
 import threading
+import traceback
 import warnings
 import weakref
 from collections import Counter
@@ -12,15 +15,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from unittest.mock import patch
 
-import numpy as np
 import psutil
 from PySide6.QtCore import QObject, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
+from scipy.stats import theilslopes
 from shiboken6 import isValid
 
 from tests.stress.user import pump
 
 _OFFSCREEN = "This plugin does not support"
+_MANY_CLASSES = "The number of unique classes"  # Advice from scikit-learn, on a fair input.
 _QT_POOL, _OUR_POOLS = "Thread (pooled)", "block"
 # Allocators and bounded caches wander by a few MB. A steady leak of 10 kB an action is over this.
 _MOST_MB_PER_1000 = 10
@@ -50,7 +54,12 @@ def errors_caught():
         stack.enter_context(patch.object(sys, "excepthook", lambda _, error, __: log(error)))
         for module, hook in ((sys, "unraisablehook"), (threading, "excepthook")):
             stack.enter_context(patch.object(module, hook, lambda ended: log(ended.exc_value)))
-        stack.enter_context(warnings.catch_warnings(action="error"))
+        # Listed and not raised: an exception while a plot paints can make PySide crash.
+        stack.enter_context(warnings.catch_warnings(action="always"))
+        warnings.filterwarnings("ignore", _MANY_CLASSES)
+        warnings.showwarning = lambda text, *_: errors.append(
+            f"{text!r}\n{''.join(traceback.format_stack(limit=8))}"
+        )
         yield errors
 
 
@@ -98,6 +107,9 @@ def collect():
 
 
 def megabytes():
+    """Resident, once glibc has given back the free pages that it would keep for later."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
     return psutil.Process().memory_info().rss / 2**20
 
 
@@ -123,7 +135,8 @@ def memory_trend(censuses):
     late = [census for census in censuses if 2 * census.actions >= censuses[-1].actions]
     if late[-1].actions - late[0].actions < _LEAST_FOR_A_TREND:
         return None
-    return 1000 * np.polyfit([c.actions for c in late], [c.megabytes for c in late], 1)[0]
+    # The median slope, as one step up to a new peak is no steady growth.
+    return 1000 * theilslopes([c.megabytes for c in late], [c.actions for c in late]).slope
 
 
 def check_growth(censuses):

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from app.gui.controller import Controller
-from app.gui.expression.page import Page
 from app.gui.panels.footnotes import for_trials
+from app.gui.panels.page import Page
 from app.gui.plots.base import Plot
 from app.gui.plots.legend import Legend
 from app.gui.plots.marks import Style, numbered_style
@@ -107,6 +108,8 @@ class CurvesPage(Page):
 def _line(
     plot: Plot, x: Sequence[float], y: Sequence[float], style: Style, dashed: bool = False
 ) -> None:
+    if np.isnan(y).all():  # The route failed at every value, and pyqtgraph would warn.
+        return
     dashes = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
     marks = {"symbol": None if dashed else style.shape, "symbolSize": 6, "symbolPen": None}
     pen = pen_of(style.colour, width=1.5, style=dashes)

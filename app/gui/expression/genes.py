@@ -6,15 +6,14 @@ from itertools import zip_longest
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from app.formats.dataset import ExpressionDataset
 from app.gui.controller import Controller
 from app.gui.expression.gene_plots import HeatMap, Volcano
 from app.gui.expression.gene_table import GeneTable
-from app.gui.expression.page import Page
 from app.gui.panels.error_tables import Table
+from app.gui.panels.page import Page
 from app.gui.plots.samples import describe_sample, present_marks, select_samples
 from app.gui.plots.scatter import Scatter
 from app.gui.tasks import Tasks
@@ -79,9 +78,6 @@ class GenesPage(Page):
         assert isinstance(dataset, ExpressionDataset)
         return dataset
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self.tasks.genes.allow_retry()
-
     def resizeEvent(self, event: object) -> None:
         self.changed.emit()  # The heat map shows as many genes as fit.
 
@@ -95,7 +91,7 @@ class GenesPage(Page):
         is_done = bool(genes and genes.search and genes.search.finished)
         self.search.setEnabled(not is_done and (not search.running or search.is_outdated))
         if genes is None:
-            yield task.problem or ("Testing genes…" if task.running else "Cancelled.")
+            yield task.why_missing("Testing genes…")
             return
         yield genes.search.summary if genes.search else genes.summary
         if search.is_outdated:

@@ -7,10 +7,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from app.gui.controller import Controller
-from app.gui.expression.page import Page
 from app.gui.expression.route_table import METRICS, RouteTable
 from app.gui.panels.error_tables import CountTable
 from app.gui.panels.footnotes import for_trials
+from app.gui.panels.page import Page
 from app.gui.plots.base import Plot
 from app.gui.plots.marks import Style, style_of
 from app.gui.plots.pens import pen_of

@@ -5,12 +5,11 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSpinBox
 
 from algorithms.arrays import UNKNOWN
 from app.gui.controller import Controller
-from app.gui.expression.page import Page
+from app.gui.panels.page import Page
 from app.gui.plots.legend import Legend
 from app.gui.plots.marks import split_marks, style_of
 from app.gui.plots.samples import describe_neighbours, select_samples
@@ -45,9 +44,6 @@ class SplitPage(Page):
         controller.selection_changed.connect(self.changed)
         self.follow(tasks.evaluation, tasks.split)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self.tasks.split.allow_retry()
-
     def refresh(self) -> Iterator[str]:
         evaluation, ran_on, task = (
             self.tasks.evaluation.result,
@@ -68,7 +64,7 @@ class SplitPage(Page):
         task.ensure((plan, number, ran_on), partial(live.split_view, plan, number), ran_on)
         if task.result is None:
             self.scatter.clear_samples()
-            yield task.problem or ("Fitting…" if task.running else "Cancelled.")
+            yield task.why_missing("Fitting…")
         else:
             yield from self._draw(task.result)
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtGui import QFontDatabase, QShowEvent
+from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
 from app.gui.controller import Controller
-from app.gui.expression.page import Page
+from app.gui.panels.page import Page
 from app.gui.tasks import Tasks
 from app.gui.theme import Theme
 from app.gui.widgets import column
@@ -25,9 +25,6 @@ class TreePage(Page):
         self.setLayout(column(self.text))
         self.follow(tasks.tree)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self.tasks.tree.allow_retry()
-
     def refresh(self) -> Iterator[str]:
         study, task = self.controller.study, self.tasks.tree
         task.ensure((study.labels, study.recipe), live.tree)
@@ -35,7 +32,7 @@ class TreePage(Page):
         if text != self.text.toPlainText():
             self.text.setPlainText(text)
         if task.result is None:
-            yield task.problem or ("Growing…" if task.running else "Cancelled.")
+            yield task.why_missing("Growing…")
             return
         yield f"{study.recipe.with_classifier(C45).title}, grown on all the known samples."
         yield "Thresholds are on the transformed scale. The counts are no estimate of the error."

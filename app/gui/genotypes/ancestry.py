@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QRadioButton
 
 from algorithms.arrays import Floats
 from app.gui.controller import Controller
-from app.gui.expression.page import Page
+from app.gui.panels.page import Page
 from app.gui.plots.bars import BarPlot
 from app.gui.plots.marks import style_of
 from app.gui.plots.samples import sample_lines, select_samples

@@ -14,7 +14,6 @@ from app.gui.accessible import name_controls
 from app.gui.controller import Controller, Place
 from app.gui.expression.curves import CurvesPage, Planner
 from app.gui.expression.genes import GenesPage
-from app.gui.expression.page import Page
 from app.gui.expression.routes import RoutesPage
 from app.gui.expression.split import SplitPage
 from app.gui.expression.tree import TreePage
@@ -23,6 +22,7 @@ from app.gui.panels import footnotes
 from app.gui.panels.base import Panel
 from app.gui.panels.caution import Caution
 from app.gui.panels.error_tables import ComparisonTable, ConfusionTable, ErrorTable, error_text
+from app.gui.panels.page import Page
 from app.gui.panels.runs import RunChooser
 from app.gui.panels.samples import SampleTable
 from app.gui.plots.samples import describe_neighbours

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QRadioButton, QSizePolicy, QStackedWidget
 
 from app.gui.accessible import name_controls
 from app.gui.controller import Controller
-from app.gui.expression.page import Page
+from app.gui.panels.page import Page
 from app.gui.quality.filters import FiltersView
 from app.gui.quality.fst import FstView
 from app.gui.quality.loadings import LoadingsView

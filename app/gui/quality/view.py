@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 from typing import Generic, TypeVar
 
-from PySide6.QtGui import QShowEvent
-
 from app.gui.controller import Controller
-from app.gui.expression.page import Page
+from app.gui.panels.page import Page
 from app.gui.tasks import Task, Tasks
 from app.gui.theme import Theme
 from app.study.results import Filtering
@@ -34,9 +32,6 @@ class View(Page, Generic[Result]):
     def notes(self, result: Result) -> tuple[str, ...]:
         raise NotImplementedError
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self.task.allow_retry()
-
     def refresh(self) -> Iterator[str]:
         reference, task = self.controller.settled, self.task
         if reference:
@@ -48,6 +43,6 @@ class View(Page, Generic[Result]):
         if result:
             yield from self.notes(result)
         elif reference:
-            yield task.problem or ("Computing…" if task.running else "Cancelled.")
+            yield task.why_missing("Computing…")
         else:
             yield self.controller.halted or "Computing…"
