@@ -87,11 +87,11 @@ def take_criterion_steps(
     scores: Columns, graph: GraphMatrix, basis: Floats, bands: Floats, start: int, stop: int
 ) -> int:
     """Steps on Z'LZ, without the GIL so that trials run side by side. Returns the next step."""
-    rank = bands.shape[1]
+    first, rank = start - start, bands.shape[1]  # A literal 0 would compile `sweep` a second time.
     for step in range(start, stop):
         rest = np.zeros(basis.shape[1])
         pulled = begin_criterion_step(scores, graph, basis, bands, step, rest)
-        sweep(scores, 0, rank, pulled, rest, rest[rank:])
+        sweep(scores, first, rank, pulled, rest, rest[rank:])
         finish_step(basis, bands, step, rest)
         if not bands[1, step]:
             return step + 1

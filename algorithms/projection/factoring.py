@@ -40,8 +40,11 @@ def _cholesky(
     n = len(kernel)
     scores = Scores(n - len(values), order, flat)
     blocks = spans(n, PANEL)
-    # The rows that later panels still need, in double precision.
-    lower = {block.start: np.empty((block.stop - block.start, block.stop)) for block in blocks}
+    # The rows that later panels still need, in double precision. Those that go first are made
+    # last, so that the heap can shrink as the scores grow.
+    lower = {
+        block.start: np.empty((block.stop - block.start, block.stop)) for block in blocks[::-1]
+    }
     in_order = bool((order == np.arange(n)).all())  # Slices are then much the quicker.
 
     def remainder(rows: slice, columns: slice) -> Floats:

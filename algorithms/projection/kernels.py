@@ -17,10 +17,11 @@ class CentredKernel:
         self.degree = degree
         self.width = width
 
-    def fit_transform(self, gram: Floats) -> Floats:
+    def fit_transform(self, gram: Floats, *, overwrite: bool = False) -> Floats:
+        """With `overwrite`, the kernel takes the place of `gram`."""
         self._norms = gram.diagonal().copy()
         self._mean_distance = 2 * (self._norms.mean() - gram.mean())
-        kernel = np.empty(gram.shape)
+        kernel = gram if overwrite else np.empty(gram.shape)
 
         def fill(rows: slice) -> None:
             kernel[rows] = self._apply(gram[rows], self._norms[rows])

@@ -4,15 +4,16 @@ from typing import Self
 
 import numpy as np
 
-from algorithms.arrays import Floats
 from algorithms.errors import InputError
 from algorithms.membership import Target, as_weights, is_known, known_classes
-from algorithms.projection.graphs import dense_laplacian
-from algorithms.projection.on_scores import STAGE, ScoreProjection
+from algorithms.projection.factoring import all_scores
+from algorithms.projection.graphs import laplacian
+from algorithms.projection.on_scores import STAGE, ScoreProjection, leading_directions
 from algorithms.projection.space import KernelSpace
-from algorithms.work import Progress, silent
+from algorithms.work import Progress, map_blocks, silent, spans
 
-_NEGLIGIBLE = 1e-10  # Of the largest variance; single-precision scores cannot resolve less.
+_NEGLIGIBLE = 1e-10  # Of a sample's variance; single-precision scores cannot resolve less.
+_BLOCK = 256
 
 
 class MaximumMargin(ScoreProjection):
@@ -30,21 +31,23 @@ class MaximumMargin(ScoreProjection):
         if len(known_classes(y)) < 2:
             raise InputError("MMC needs known samples in at least two classes.")
         weights = as_weights(y)[np.ix_(known, known_classes(y))]
-        within = weights / weights.sum(axis=0) @ weights.T
 
         # Off the known samples' span the criterion is zero, and any direction would do.
         scores = space.scores(progress)
         points = scores.rows(np.flatnonzero(known))
         points -= points.mean(axis=0)
-        variances, vectors = np.linalg.eigh(points @ points.T)
-        real = variances > _NEGLIGIBLE * max(variances[-1], space.kernel.trace() / len(y))
-        if not real.any():
+        blocks = spans(len(points), _BLOCK)
+        among = np.vstack(map_blocks(lambda rows: points[rows] @ points.T, blocks, progress, STAGE))
+        if among.trace() <= _NEGLIGIBLE * space.kernel.trace() / len(y):
             raise InputError("MMC needs known samples whose genotypes differ.")
-        lengths = np.sqrt(variances[real])
-        in_span: Floats = vectors[:, real] * lengths
-        graph = dense_laplacian(1 / len(within) - 2 * within)
-        progress(STAGE, None)
-        best = np.linalg.eigh(in_span.T @ graph @ in_span)[1][:, ::-1][:, : self.n_components]
-        directions = points.T @ (vectors[:, real] / lengths @ best)
-        self._take(scores, directions, scores.times(directions))
+        in_span = all_scores(among, progress)
+        graph = laplacian(
+            len(points),
+            uniform=1 / len(points),
+            cliques=weights,
+            strengths=-2 / weights.sum(axis=0),
+        )
+        best = leading_directions(in_span, graph, self.n_components, progress)[1]
+        directions = points.T @ in_span.by_sample(best)
+        self._take(scores, directions, scores.times(directions, progress, STAGE))
         return self

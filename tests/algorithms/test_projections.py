@@ -66,6 +66,15 @@ def test_the_gaussian_and_linear_kernels_equal_scikit_learns():
         dense.assert_same_axes(KernelPCA(5).fit(kernel).embedding_, expected, 1e-6)
 
 
+@pytest.mark.parametrize("kind", ["linear", "polynomial", "gaussian"])
+def test_a_kernel_can_take_the_place_of_its_gram_matrix(kind):
+    counts = simulate((200, 100), markers=300)[0].astype(float)
+    gram = counts @ counts.T
+    apart = CentredKernel(kind).fit_transform(gram)
+    assert CentredKernel(kind).fit_transform(gram, overwrite=True) is gram
+    np.testing.assert_array_equal(gram, apart)
+
+
 @pytest.mark.parametrize("similarity", ["one", "dot", "gaussian"])
 @pytest.mark.parametrize("n", [60, 240])
 def test_llda_with_mixed_ancestry_and_each_similarity_equals_its_twin(n, similarity):
