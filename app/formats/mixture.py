@@ -3,8 +3,6 @@
 import re
 from collections.abc import Mapping
 
-from app.formats.sorting import natural_order
-
 # ADMIXTURE writes 0.00001 for none. Any weight above zero would make two samples classmates.
 LEAST_WEIGHT = 0.001
 
@@ -42,8 +40,3 @@ def format_label(weights: Mapping[str, float]) -> str:
     if len(weights) == 1:
         return next(iter(weights))
     return "; ".join(f"{name}={round(weight, 6):g}" for name, weight in weights.items())
-
-
-def main_class(text: str) -> str:
-    weights = parse_label(text)
-    return max(sorted(weights, key=natural_order), key=weights.__getitem__, default="")

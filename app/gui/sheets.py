@@ -15,6 +15,7 @@ from app.formats.sheet_layout import NamesFeatures
 from app.gui.controller import Controller, Place
 from app.gui.import_preview import LABEL_COLUMN, Choice
 from app.gui.reader import Reader
+from app.study.labels import encode
 
 
 class Sheets:
@@ -34,11 +35,14 @@ class Sheets:
 
         def read(options: ReadOptions, progress: Progress) -> Sheet | None:
             try:
-                return read_sheet(path, dataset, options, progress)
+                sheet = read_sheet(path, dataset, options, progress)
             except NamesFeatures:
                 if turn:
                     return None
                 raise
+            if name := column or sheet.evident_column:
+                encode(sheet.columns.get(name, ()))  # Here, so that the window finds it parsed.
+            return sheet
 
         def take(sheet: Sheet | None, _: ReadOptions) -> None:
             if self._controller.study.dataset is not dataset:

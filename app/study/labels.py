@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property, lru_cache
-from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -15,9 +14,9 @@ from algorithms.arrays import UNKNOWN, Bools, Floats, Ints
 from algorithms.errors import InputError
 from app.formats.dataset import Column, some_of
 from app.formats.missing import UNKNOWN_MARKS
-from app.formats.mixture import format_label, main_class, parse_label, without_whole_weights
-from app.formats.sorting import natural_order
+from app.formats.mixture import format_label
 from app.formats.spelling import spelling_key
+from app.study.label_cells import Given, given_in, look_up
 
 MOST_CLASSES = 500
 _FIRST_MIXTURE = UNKNOWN - 1
@@ -34,17 +33,9 @@ class Origin(IntEnum):
 @lru_cache(8)  # Each redraw and each score asks again.
 def encode(column: Column) -> tuple[tuple[str, ...], Ints]:
     """A column's sorted classes, and each sample's index. A mixture counts as its main class."""
-    column = without_whole_weights(column)
-    main = {value: main_class(value) for value in set(column)}
-    names = tuple(sorted(set(main.values()) - {""}, key=natural_order))
-    code = {name: index for index, name in enumerate(names)} | {"": UNKNOWN}
-    codes = look_up({value: code[name] for value, name in main.items()}, column)
+    names, codes = given_in(column).main_classes()
     codes.flags.writeable = False
     return names, codes
-
-
-def look_up(codes: Mapping[str, int], column: Sequence[str]) -> Ints:
-    return np.fromiter(map(codes.__getitem__, column), np.int64, len(column))
 
 
 def decode(names: Iterable[str], codes: Ints) -> Column:
@@ -57,17 +48,36 @@ class Mixtures:
 
     names: tuple[str, ...]
     weights: Floats
+    _texts: dict[int, str] = field(default_factory=dict, init=False)
 
     @cached_property
     def main(self) -> Ints:
         return _main_classes(self.weights)
 
-    @cached_property
-    def texts(self) -> Column:
-        return tuple(
-            format_label({self.names[i]: row[i] for i in np.argsort(-row, kind="stable") if row[i]})
-            for row in self.weights
-        )
+    def text(self, row: int) -> str:
+        if row not in self._texts:
+            parts = zip(self.names, self.weights[row].tolist(), strict=True)
+            ordered = sorted((part for part in parts if part[1]), key=lambda part: -part[1])
+            self._texts[row] = format_label(dict(ordered))
+        return self._texts[row]
+
+
+@dataclass(frozen=True, eq=False)
+class _Texts(Sequence[str]):
+    """The label that each code stands for. That of a mixture is written when it is asked for."""
+
+    names: tuple[str, ...]
+    mixtures: Mixtures
+
+    def __len__(self) -> int:
+        return len(self.names) + len(self.mixtures.weights) + 1
+
+    def __getitem__(self, code: int) -> str:  # type: ignore[override]
+        place = range(len(self))[code]
+        if place < len(self.names):
+            return self.names[place]
+        code = place - len(self)
+        return "" if code == UNKNOWN else self.mixtures.text(_FIRST_MIXTURE - code)
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,13 +127,12 @@ class Labels:
         return np.asarray(by_code[self.codes])
 
     @property
-    def texts(self) -> Column:
-        """The label that each code stands for."""
-        return (*self.names, *self.mixtures.texts[::-1], "")
+    def texts(self) -> Sequence[str]:
+        return _Texts(self.names, self.mixtures)
 
     @property
     def column(self) -> Column:
-        return decode(self.texts[:-1], self.codes.astype(np.int64))
+        return tuple(np.array(list(self.texts), object)[self.codes].tolist())
 
     @property
     def known(self) -> Bools:
@@ -146,17 +155,11 @@ class Labels:
         return np.asarray(by_code[self.codes])
 
     def labelled(self, samples: Bools, weights: Mapping[str, float], origin: Origin) -> Self:
-        return self._with([weights], np.where(samples, 0, UNKNOWN), origin)
+        return self._with(Given.of([weights], np.where(samples, 0, UNKNOWN)), origin)
 
     def with_column(self, column: Column, samples: Bools | bool = True) -> Self:
         """Take the labels that `column` has for `samples`. Other labels stay."""
-        column = without_whole_weights(column)
-        chosen = np.broadcast_to(samples, len(column))
-        cells = list(compress(column, chosen.tolist()))
-        place = {text: index for index, text in enumerate(filter(None, dict.fromkeys(cells)))}
-        given = np.full(len(column), UNKNOWN)
-        given[chosen] = look_up(place | {"": UNKNOWN}, cells)
-        return self._with(list(map(parse_label, place)), given, Origin.IMPORTED)
+        return self._with(given_in(column).only(samples), Origin.IMPORTED)
 
     def unlabelled(self, samples: Bools) -> Self:
         return replace(self, codes=np.where(samples, UNKNOWN, self.codes))
@@ -199,12 +202,11 @@ class Labels:
         names = tuple(other for other in self.names if other != name)
         return type(self)(names, codes[self.codes], self.origin, Mixtures(names, mixed))
 
-    def _with(self, labels: Sequence[Mapping[str, float]], given: Ints, origin: Origin) -> Self:
-        """`given` indexes `labels`, or is UNKNOWN for a sample that keeps its own."""
-        keys = {name: spelling_key(name) for name in {name for label in labels for name in label}}
+    def _with(self, given: Given, origin: Origin) -> Self:
+        keys = list(map(spelling_key, given.names))
         spelt = {spelling_key(name): name for name in self.names}
-        for name in sorted(keys, key=natural_order):
-            spelt.setdefault(keys[name], name)
+        for key, name in zip(keys, given.names, strict=True):
+            spelt.setdefault(key, name)
         names = tuple(spelt.values())
         _check_names(list(names[len(self.names) :]))
         if len(names) > MOST_CLASSES:
@@ -213,16 +215,14 @@ class Labels:
                 "Is it the right column?"
             )
         place = {key: index for index, key in enumerate(spelt)}
-        rows = np.zeros((len(labels), len(names)))
-        for row, label in zip(rows, labels, strict=True):
-            for name, weight in label.items():
-                row[place[keys[name]]] += weight
-        mixtures, changed = self.mixtures, given != UNKNOWN
+        rows = np.zeros((given.count, len(names)))
+        np.add.at(rows, (given.labels, look_up(place, keys)[given.classes]), given.weights)
+        mixtures, changed = self.mixtures, given.codes != UNKNOWN
         codes, mixed = _as_codes(rows, len(mixtures.weights))
         if len(mixed):
             old = np.pad(mixtures.weights, ((0, 0), (0, len(names) - len(mixtures.names))))
             mixtures = Mixtures(names, np.vstack([old, mixed]))
-        codes = np.where(changed, np.append(codes, UNKNOWN)[given], self.codes)
+        codes = np.where(changed, np.append(codes, UNKNOWN)[given.codes], self.codes)
         return type(self)(names, codes, np.where(changed, origin, self.origin), mixtures)
 
 

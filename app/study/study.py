@@ -19,7 +19,8 @@ from app.formats.missing import UNKNOWN_MARKS
 from app.formats.mixture import parse_label
 from app.formats.sheet import Sheet
 from app.formats.spelling import spelling_key
-from app.study.labels import Labels, Origin, decode, encode, look_up
+from app.study.label_cells import look_up
+from app.study.labels import Labels, Origin, decode, encode
 from app.study.look import Look
 from app.study.recipe import Recipe
 

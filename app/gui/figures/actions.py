@@ -106,7 +106,8 @@ class FigureActions:
         for name, view in zip(("overview", "projection"), self._window.plots.views, strict=True):
             if name in makers:
                 makers[name] = partial(lambda figure: figure, capture(view.scatter))
-        self._draw_for_report(findings, list(makers.values()), [], path)
+        draw = partial(self._draw_for_report, findings, list(makers.values()), [], path)
+        QTimer.singleShot(0, controller, draw)
 
     def _draw_for_report(
         self, findings: Findings, left: list[Callable[[], Figure]], drawn: list[Figure], path: Path

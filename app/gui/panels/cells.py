@@ -10,9 +10,10 @@ import numpy as np
 from algorithms.arrays import UNKNOWN, Bools, Floats, Ints
 from algorithms.work import Progress
 from app.formats.sorting import natural_order
-from app.study.labels import look_up
+from app.study.label_cells import look_up
+from app.study.labels import Labels
 
-_MOST_MEASURED = 3000
+_MOST_MEASURED = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +30,10 @@ class Cells(Sequence[str]):
     @classmethod
     def named(cls, names: Sequence[str], codes: Ints) -> Self:
         return cls((*names, ""), codes)  # UNKNOWN is -1.
+
+    @classmethod
+    def known(cls, labels: Labels) -> Self:
+        return cls(labels.texts, labels.codes.astype(np.int64))
 
     @classmethod
     def percent(cls, shares: Floats, decimals: int) -> Self:

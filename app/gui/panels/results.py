@@ -21,6 +21,7 @@ from app.gui.genotypes.ancestry import AncestryPage
 from app.gui.panels import footnotes
 from app.gui.panels.base import Panel
 from app.gui.panels.caution import Caution
+from app.gui.panels.cells import Cells
 from app.gui.panels.error_tables import ComparisonTable, ConfusionTable, ErrorTable, error_text
 from app.gui.panels.page import Page
 from app.gui.panels.runs import RunChooser
@@ -238,7 +239,7 @@ class ResultsPanel(Panel):
         match tab:
             case Tab.SAMPLES:
                 nearest = describe_neighbours(
-                    study, self.controller.neighbours, study.labels.column
+                    study, self.controller.neighbours, Cells.known(study.labels)
                 )
                 return [nearest] if nearest else footnotes.for_samples(outcome)
             case Tab.ERRORS:

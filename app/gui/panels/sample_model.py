@@ -57,7 +57,7 @@ class SampleModel(QAbstractTableModel):
         _, roles, rates = self._of_reference
         table = [
             ("Sample", lasting(study.dataset.sample_ids)),
-            ("Known label", Cells(study.labels.texts, study.labels.codes.astype(np.int64))),
+            ("Known label", Cells.known(study.labels)),
             *_calls(calls, study.dataset.n_samples),
             *roles,
             *(

@@ -1,12 +1,12 @@
 """What every plot of the samples shares: their marks, their tooltips and their selection."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import Qt
 
 from algorithms.arrays import UNKNOWN, Bools, Ints
-from app.formats.dataset import Column
 from app.gui.controller import Controller
 from app.gui.plots.marks import MISASSIGNED, Marks, marks_for
 from app.gui.theme import Theme
@@ -80,7 +80,7 @@ def sample_lines(controller: Controller, sample: int) -> list[str]:
     return lines
 
 
-def describe_neighbours(study: Study, neighbours: Ints | None, classes: Column) -> str:
+def describe_neighbours(study: Study, neighbours: Ints | None, classes: Sequence[str]) -> str:
     """The nearest samples to the one that is selected, if it is one."""
     if neighbours is None or study.selection.sum() != 1:
         return ""
