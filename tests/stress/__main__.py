@@ -24,7 +24,9 @@ def main():
 
     from tests.gui.driver import keep_settings_in
     from tests.stress.run import Run
+    from tests.stress.watch import keep_no_free_pages
 
+    keep_no_free_pages()
     application = QApplication([])
     sys.setswitchinterval(0.0002)  # As in the application.
     with tempfile.TemporaryDirectory() as folder:

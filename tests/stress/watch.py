@@ -23,6 +23,8 @@ from shiboken6 import isValid
 
 from tests.stress.user import pump
 
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_M_TRIM_THRESHOLD = -1
 _OFFSCREEN = "This plugin does not support"
 _MANY_CLASSES = "The number of unique classes"  # Advice from scikit-learn, on a fair input.
 _QT_POOL, _OUR_POOLS = "Thread (pooled)", "block"
@@ -106,10 +108,15 @@ def collect():
         gc.collect()
 
 
+def keep_no_free_pages():
+    """glibc keeps up to 64 MB for each thread. Those steps would hide a leak, or pass for one."""
+    if _GLIBC:
+        _GLIBC.mallopt(_M_TRIM_THRESHOLD, 2**17)
+
+
 def megabytes():
-    """Resident, once glibc has given back the free pages that it would keep for later."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)
     return psutil.Process().memory_info().rss / 2**20
 
 
