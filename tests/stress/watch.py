@@ -27,7 +27,7 @@ _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_TRIM_THRESHOLD = -1
 _OFFSCREEN = "This plugin does not support"
 _MANY_CLASSES = "The number of unique classes"  # Advice from scikit-learn, on a fair input.
-_QT_POOL, _OUR_POOLS = "Thread (pooled)", "block"
+_QTS_OWN, _OUR_POOLS = ("Thread (pooled)", "QDBusConnection"), "block"
 # Allocators and bounded caches wander by a few MB. A steady leak of 10 kB an action is over this.
 _MOST_MB_PER_1000 = 10
 _LEAST_FOR_A_TREND = 500
@@ -75,7 +75,7 @@ def threads():
             named[thread.id] = Path(f"/proc/self/task/{thread.id}/comm").read_text().strip()
         except OSError:  # It has just ended, or the system does not name threads.
             named[thread.id] = ""
-    return {id_: name for id_, name in named.items() if id_ not in pooled and name != _QT_POOL}
+    return {id_: name for id_, name in named.items() if id_ not in pooled and name not in _QTS_OWN}
 
 
 def check_threads(at_start):
