@@ -8,7 +8,7 @@ from app.formats.memory import check_memory
 
 # Bytes for each pair of samples at the peak. A kernel holds the Gram matrix, itself, and the
 # working copies of its factorisation; PCA holds one matrix and the counts of shared markers.
-KERNEL_BYTES, PCA_BYTES = 48, 16
+KERNEL_BYTES, PCA_BYTES = 32, 16
 ATLAS_BYTES = 12  # Its similarities, and a copy of the matrix without replicates.
 CROSS_BYTES = 40  # For each pair of a projected and a fitted sample.
 
