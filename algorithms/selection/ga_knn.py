@@ -32,9 +32,8 @@ class Ranking:
     set_size: int
     neighbours: int
     threshold: int
-    kept: int  # Over all repeats, as are the next three
+    kept: int  # Over all repeats, as are the next two
     reached: int  # Kept sets that are as fit as the threshold
-    mean_fitness: float
     evaluations: int  # The pilots' included
 
     @property
@@ -122,7 +121,7 @@ class GaKnn:
             threshold, evaluations = math.ceil(round(self.threshold * len(y), 9)), 0
 
         counts = np.zeros((self.repeats, points.shape[1]))
-        reached, total_fitness, done = 0, 0, 0.0
+        reached, done = 0, 0.0
 
         def tick(*_: object) -> None:
             progress("Searching for gene sets", done)
@@ -137,7 +136,6 @@ class GaKnn:
                     best = next(searches)
                     counts[repeat, genes[best.genes]] += 1
                     reached += best.fitness >= threshold
-                    total_fitness += best.fitness
                     evaluations += best.evaluations
                 yield Ranking(
                     by_repeat=counts / batch.stop,
@@ -146,7 +144,6 @@ class GaKnn:
                     threshold=threshold,
                     kept=kept,
                     reached=reached,
-                    mean_fitness=total_fitness / kept,
                     evaluations=evaluations,
                 )
                 spent = evaluations * _work(training, set_size) / (self.repeats * _WORK_PER_REPEAT)

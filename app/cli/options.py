@@ -1,15 +1,15 @@
 """The command line's grammar. Method options come from their declarations."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from algorithms.errors import InputError
 from app import __version__
 from app.cli.cluster import add_scheduler_option, add_worker_options
+from app.cli.conflicts import conflict
 from app.cli.figures import add_figure_options, figure_conflict
 from app.cli.opening import add_data_argument, add_reading_options
 from app.cli.roles import add_role_options
@@ -29,7 +29,6 @@ from app.study.expression.parameters import (
     VARIANCE,
 )
 from app.study.genotypes import plan
-from app.study.genotypes.methods import K_MEANS
 from app.study.genotypes.parameters import FILTERS, KERNEL
 from app.study.parameters import DIMS, SEED, Parameter
 from app.study.recipe import CATALOGUES
@@ -158,7 +157,7 @@ def _parse_command(command: str, arguments: Sequence[str]) -> Namespace:
         add_parameters(parser.add_argument_group(f"for {kind}"), _settings(command, catalogue))
     add_figure_options(parser, command)
     options = parser.parse_args(arguments)
-    if problem := _conflict(command, vars(options)) or figure_conflict(vars(options)):
+    if problem := conflict(command, vars(options)) or figure_conflict(vars(options)):
         parser.error(problem)
     return options
 
@@ -179,32 +178,6 @@ def _settings(command: str, catalogue: Catalogue) -> list[Parameter]:
         unused |= set(catalogue.parameters) - {*catalogue.preparation, *selecting, *projecting}
         unused |= {DIMENSION, VARIANCE, RULE}
     return [parameter for parameter in catalogue.parameters if parameter not in unused]
-
-
-def _conflict(command: str, given: Mapping[str, Any]) -> str:
-    if not given.get("prune") and (stray := [name for name in given if name.startswith("prune_")]):
-        return f"{flag_of(stray[0])} goes with --prune"
-    if given.get("prune_kb") and "prune_window" in given:
-        return "give --prune-window or --prune-kb, not both"
-    if command == "assign":
-        if given["classifier"] == AUTO and (given["method"] or given["selector"]):
-            return "the auto classifier is a whole route, and takes no --method or --selector"
-        by_hand = given["method"] or given["classifier"] not in (None, AUTO)
-        if given["fractions_out"] and by_hand:
-            return "--fractions-out goes with the auto classifier"
-        if given.get("clusters") and given["classifier"] != K_MEANS:
-            return "--clusters goes with --classifier k-means"
-    if command == "evaluate":
-        lists = [set(given[name]) for name in ("methods", "classifiers", "selectors")]
-        if given.get("clusters") and given["protocol"] not in (plan.LOOCV, plan.KFOLD):
-            return "the paper's protocols take one cluster for each class, not --clusters"
-        if {AUTO} in lists and set.union(*lists) - {AUTO, NONE}:
-            return "auto is a whole route: list it beside other methods or classifiers"
-        if given["table"] and any(lists):
-            return "--table names its own methods, selectors and classifiers"
-        if given["folds"] and given["protocol"] != plan.KFOLD:
-            return "--folds goes with --protocol kfold"
-    return ""
 
 
 def _add_route_options(parser: ArgumentParser, command: str) -> None:

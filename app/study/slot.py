@@ -1,6 +1,6 @@
 """A result that threads share."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Lock
 from typing import Generic, TypeVar
@@ -17,9 +17,9 @@ class Slot(Generic[Value]):
 
     def __init__(self) -> None:
         self._lock = Lock()
-        self._held: tuple[Hashable, Value] | None = None
+        self._held: tuple[object, Value] | None = None
 
-    def get(self, make: Callable[[], Value], progress: Progress, key: Hashable = None) -> Value:
+    def get(self, make: Callable[[], Value], progress: Progress, key: object = None) -> Value:
         with turn(self._lock, progress):
             if self._held is None or self._held[0] != key:
                 self._held = None  # Frees the old value before the new one is made.

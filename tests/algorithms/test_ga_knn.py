@@ -122,7 +122,7 @@ def test_an_unreachable_threshold_ends_and_says_so():
     points, _ = planted(n=15)
     twice, y = np.vstack([points, points]), np.repeat([0, 1], 15)
     ranking = GaKnn(kept_sets=2, threshold=1).fit(twice, y).ranking_
-    assert (ranking.kept, ranking.reached, ranking.mean_fitness) == (2, 0, 0)
+    assert (ranking.kept, ranking.reached) == (2, 0)
     assert ranking.evaluations == 2 * 100 * GENERATION
 
 

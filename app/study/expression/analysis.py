@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from threading import RLock
 
 import numpy as np
 
@@ -24,6 +23,7 @@ from app.study.expression.prepared import Prepared
 from app.study.labels import Labels
 from app.study.recipe import Recipe
 from app.study.results import Calls, Filtering, Projection, Reference, Scree
+from app.study.slot import Slot
 
 NEIGHBOURS_SHOWN = 5
 
@@ -33,18 +33,13 @@ class ExpressionAnalysis:
 
     def __init__(self, dataset: ExpressionDataset) -> None:
         self.dataset = dataset
-        self._lock = RLock()
-        self._prepared: Prepared | None = None
-        self._selected: tuple[object, Ints | None] | None = None
-        self._scored: tuple[Labels, Recipe, Scored] | None = None
+        self._prepared: Slot[Prepared] = Slot()
+        self._selected: Slot[Ints | None] = Slot()
+        self._scored: Slot[Scored] = Slot()
 
     def prepared(self, recipe: Recipe, progress: Progress = silent) -> Prepared:
-        transform = recipe.settings["transform"]
-        with self._lock:
-            if self._prepared is None or self._prepared.name != transform:
-                self._prepared = None  # Frees the old tables before the new ones are made.
-                self._prepared = Prepared(self.dataset, transform, progress)
-            return self._prepared
+        name = recipe.settings["transform"]
+        return self._prepared.get(lambda: Prepared(self.dataset, name, progress), progress, name)
 
     def known(self, labels: Labels, recipe: Recipe, progress: Progress = silent) -> Known:
         return Known.of(labels, self.filtering(recipe, progress).fitted, recipe)
@@ -101,21 +96,21 @@ class ExpressionAnalysis:
         """Those that the route takes from all the known samples."""
         if recipe.selector is None:
             return None
-        last, key = self._selected, (labels, recipe.filter_key, recipe.seed, selection_key(recipe))
-        if last is None or last[0] != key:
+
+        def select() -> Ints | None:
             known = self.known(labels, recipe, progress)
-            fit = Fit(self.prepared(recipe), known, known.samples[:0], progress)
-            self._selected = last = key, fit.genes(recipe)
-        return last[1]
+            return Fit(self.prepared(recipe), known, known.samples[:0], progress).genes(recipe)
+
+        key = (labels, recipe.filter_key, recipe.seed, selection_key(recipe))
+        return self._selected.get(select, progress, key)
 
     def _unsteered(self, recipe: Recipe, progress: Progress) -> Projection:
         plain = recipe.with_selector(NONE).with_method(NONE if self.dataset.coordinates else PCA)
         return self.project(Labels.none(self.dataset.n_samples), plain, progress)
 
     def _score(self, labels: Labels, recipe: Recipe, progress: Progress) -> Scored:
-        last = self._scored
-        if last is None or last[0] is not labels or last[1] != recipe:
+        def score() -> Scored:
             known = self.known(labels, recipe, progress)
-            scored = score_everyone(self.prepared(recipe), known, recipe, progress)
-            self._scored = last = labels, recipe, scored
-        return last[2]
+            return score_everyone(self.prepared(recipe), known, recipe, progress)
+
+        return self._scored.get(score, progress, (labels, recipe))

@@ -1,10 +1,8 @@
 """The slow work that no label affects: the transformed tables."""
 
 from collections.abc import Sequence
-from threading import Lock
 
 import numpy as np
-import psutil
 
 from algorithms.arrays import Floats
 from algorithms.errors import InputError
@@ -13,15 +11,18 @@ from algorithms.expression.split import Split, Table
 from algorithms.expression.transforms import choose_transform, steadying_transform
 from algorithms.work import Progress, spans, usual_queue
 from app.formats.dataset import ExpressionDataset
+from app.formats.memory import check_memory, free_memory
 from app.study.choices import AUTO
 from app.study.recipe import Recipe
 from app.study.results import Filtering
+from app.study.slot import Slot
 
 _FEWEST_SAMPLES = 3
 _FEWEST_GENES_TO_FAIL = 20
 # At the peak: two transformed tables, and the working copies of two fits.
 _BYTES_PER_VALUE, _BYTES_PER_PAIR = 40, 120
 _SHARE_OF_A_FIT = 0.4
+_ADVICE = "Keep fewer samples, or turn the table around if its samples were read as genes."
 
 
 class Prepared:
@@ -30,7 +31,7 @@ class Prepared:
     def __init__(self, dataset: ExpressionDataset, name: str, progress: Progress) -> None:
         self.name = name
         n, m = dataset.values.shape
-        _check_memory(n, m)
+        check_memory(f"A table of {n:,} samples by {m:,} genes", _bytes_needed(n, m), _ADVICE)
         blocks = [dataset.values[rows] for rows in spans(n, 64)]
         present = np.concatenate([m - np.isnan(block).sum(axis=1) for block in blocks])
         usable = np.concatenate([(np.abs(block) > 0).any(axis=1) for block in blocks])
@@ -53,8 +54,7 @@ class Prepared:
         self.usual = Table(self.transform.apply(self._values, progress))
         # Fitted on the first cohort, with every sample placed.
         self.everyone = Split(self.usual, self.basis, np.flatnonzero(usable))
-        self._steady: Table | None = None
-        self._lock = Lock()
+        self._steady: Slot[Table] = Slot()
 
         seen = "Ready-made coordinates" if dataset.coordinates else f"Read as {self._scale.values}"
         summary = f"{seen}: {self.transform.title}."
@@ -69,7 +69,7 @@ class Prepared:
     def fits_at_once(self) -> int:
         """As many as keep the cores busy, if the memory holds their working copies."""
         each = _SHARE_OF_A_FIT * _bytes_needed(*self._values.shape)
-        return int(np.clip(psutil.virtual_memory().available // each, 1, usual_queue()))
+        return int(np.clip(free_memory() // each, 1, usual_queue()))
 
     def make_ready(self, routes: Sequence[Recipe], progress: Progress) -> None:
         """Do what the routes share on all cores, so that their fits do not wait for each other."""
@@ -80,22 +80,9 @@ class Prepared:
 
     def steady(self, progress: Progress) -> Table:
         """The automatic route's input."""
-        with self._lock:
-            if self._steady is None:
-                transform = steadying_transform(self.name, self._scale, self._values.shape[1])
-                self._steady = Table(transform.apply(self._values, progress))
-            return self._steady
+        transform = steadying_transform(self.name, self._scale, self._values.shape[1])
+        return self._steady.get(lambda: Table(transform.apply(self._values, progress)), progress)
 
 
 def _bytes_needed(n_samples: int, n_genes: int) -> int:
     return _BYTES_PER_VALUE * n_samples * n_genes + _BYTES_PER_PAIR * n_samples**2
-
-
-def _check_memory(n_samples: int, n_genes: int) -> None:
-    needed = _bytes_needed(n_samples, n_genes)
-    if needed > (free := psutil.virtual_memory().available):
-        raise InputError(
-            f"{n_samples:,} samples by {n_genes:,} genes need about {needed / 1e9:.1f} GB of "
-            f"memory, and {free / 1e9:.1f} GB is free. Keep fewer samples, or turn the table "
-            "around if its samples were read as genes."
-        )

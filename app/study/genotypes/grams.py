@@ -5,7 +5,7 @@ that is `passing`, as it goes with the labels, is not kept.
 """
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -33,30 +33,6 @@ _LEAST_SECONDS, _LEAST_GAIN = 0.25, 2.5
 _BLOCK_BYTES = 2**23
 
 
-def count_gram(
-    genotypes: Genotypes,
-    kept: Kept,
-    progress: Progress = silent,
-    block_markers: int = BLOCK_MARKERS,
-    *,
-    passing: bool = False,
-) -> Floats:
-    """Inner products of the kept samples' allele counts at the kept markers."""
-    return _cached(gram.count_gram, genotypes, kept, progress, block_markers, passing)
-
-
-def standardised_gram(
-    genotypes: Genotypes,
-    kept: Kept,
-    progress: Progress = silent,
-    block_markers: int = BLOCK_MARKERS,
-    *,
-    passing: bool = False,
-) -> Floats:
-    """The relationship matrix of the kept samples at the kept markers."""
-    return _cached(gram.standardised_gram, genotypes, kept, progress, block_markers, passing)
-
-
 def worth_keeping(genotypes: Genotypes, kept: Kept) -> bool:
     """Whether the matrix is clearly dearer to compute than to find and read."""
     size = int(kept.samples.sum())
@@ -73,9 +49,10 @@ def _cached(
     compute: Callable[[Genotypes, Kept, Progress, int], Floats],
     genotypes: Genotypes,
     kept: Kept,
-    progress: Progress,
-    block_markers: int,
-    passing: bool,
+    progress: Progress = silent,
+    block_markers: int = BLOCK_MARKERS,
+    *,
+    passing: bool = False,
 ) -> Floats:
     def computed() -> Floats:
         return _read_only(compute(genotypes, kept, progress, block_markers))
@@ -94,6 +71,10 @@ def _cached(
     if _key(kind, genotypes, kept, progress) == key:
         folder.store(key, matrix)
     return matrix
+
+
+count_gram = partial(_cached, gram.count_gram)
+standardised_gram = partial(_cached, gram.standardised_gram)
 
 
 def _read_only(matrix: Floats) -> Floats:

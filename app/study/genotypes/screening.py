@@ -8,22 +8,21 @@ import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.errors import InputError
-from algorithms.genotypes.kinship import MOST_AT_ONCE, THIRD_DEGREE, Pairs, related_pairs, set_aside
+from algorithms.genotypes.kinship import THIRD_DEGREE, Pairs, set_aside
 from algorithms.genotypes.pruning import prune, window_starts
 from algorithms.genotypes.quality import Kept, apply_filters, narrowed, too_few_calls
-from algorithms.genotypes.tallies import heterozygous_by_sample, missing_by_sample
 from algorithms.genotypes.uneven_gaps import evened
 from algorithms.work import Progress
 from app.formats.dataset import GenotypeDataset
-from app.study.genotypes.memory import check_pairs
+from app.study.genotypes.casting import Cast, cast_by_choice, listed
 from app.study.genotypes.regions import genome_order, in_regions
+from app.study.genotypes.sample_checks import call_rates, heterozygosities, relatives, usual_range
 from app.study.genotypes.subset import Subset, subset_of
 from app.study.parameters import Settings
 from app.study.recipe import Recipe
 from app.study.results import Filtering
 from app.study.roles import Role
 
-_KINSHIP_BYTES = 16
 # A projected sample cannot harm the axes, so it needs only enough calls to have a place.
 _FEWEST_CALLS_TO_PLACE = 50
 _MOST_BY_ROWS = 5_000  # Projected samples. More are streamed.
@@ -58,36 +57,6 @@ class Screened(Filtering):
     streams: bool
 
 
-class _Cast:
-    """The samples' roles, as one step after another takes some out of the fit."""
-
-    def __init__(self, dataset: GenotypeDataset) -> None:
-        self.fitted = np.ones(dataset.n_samples, bool)
-        self.placed = self.fitted.copy()
-        self.notes = [""] * dataset.n_samples
-        self.counts: dict[str, int] = {}
-
-    def give(self, role: Role, samples: Bools, reason: str, notes: list[str] | None = None) -> None:
-        """`notes` has an entry for every sample."""
-        samples = samples & (self.placed if role == Role.EXCLUDED else self.fitted)
-        step = f"{role} {reason}"
-        if samples.any():
-            self.counts[step] = self.counts.get(step, 0) + int(samples.sum())
-        self.fitted = self.fitted & ~samples
-        if role == Role.EXCLUDED:
-            self.placed = self.placed & ~samples
-        for sample in np.flatnonzero(samples):
-            self.notes[sample] = step if notes is None else notes[sample]
-
-    def candidates(self) -> Bools:
-        if self.counts and self.fitted.sum() < 2:
-            raise InputError(
-                f"Fewer than two samples are left to fit: {_listed(self.counts)}. "
-                "Fit more samples, or loosen the filters."
-            )
-        return self.fitted
-
-
 def screen(dataset: GenotypeDataset, recipe: Recipe, progress: Progress) -> Screened:
     """Apply the user's roles, and then the filters."""
     genotypes, settings = dataset.checked_genotypes(), recipe.settings
@@ -106,8 +75,8 @@ def screen(dataset: GenotypeDataset, recipe: Recipe, progress: Progress) -> Scre
         max_heterozygosity=settings["marker_het"],
     )
 
-    cast = _Cast(dataset)
-    _cast_by_choice(cast, dataset, recipe)
+    cast = Cast(dataset)
+    cast_by_choice(cast, dataset, recipe)
     if least := settings["sample_call_rate"]:
         rates = call_rates(dataset, in_play, progress)
         notes = [f"excluded for a call rate of {rate:.1%}" for rate in rates]
@@ -162,43 +131,7 @@ def screen(dataset: GenotypeDataset, recipe: Recipe, progress: Progress) -> Scre
     )
 
 
-def call_rates(dataset: GenotypeDataset, markers: Ints, progress: Progress) -> Floats:
-    """A second data set's samples are judged on those of `markers` that it gave."""
-    missing = missing_by_sample(dataset.checked_genotypes(), markers, progress)
-    offered = np.full(dataset.n_samples, len(markers))
-    for samples, given in dataset.matched:
-        offered[samples] = given[markers].sum()
-    return np.asarray((len(markers) - missing) / np.maximum(offered, 1))
-
-
-def heterozygosities(dataset: GenotypeDataset, kept: Kept, progress: Progress) -> Floats:
-    heterozygous = heterozygous_by_sample(dataset.checked_genotypes(), kept.markers, progress)
-    return heterozygous / np.where(kept.calls > 0, kept.calls, np.nan)
-
-
-def usual_range(values: Floats, deviations: float) -> tuple[float, float]:
-    reach = deviations * values.std() + 1e-12  # Equal values must not part by rounding.
-    return float(values.mean() - reach), float(values.mean() + reach)
-
-
-def relatives(dataset: GenotypeDataset, kept: Kept, above: float, progress: Progress) -> Pairs:
-    check_pairs(min(dataset.n_samples, MOST_AT_ONCE), _KINSHIP_BYTES)
-    return related_pairs(dataset.checked_genotypes(), kept.markers, above, progress)
-
-
-def _cast_by_choice(cast: _Cast, dataset: GenotypeDataset, recipe: Recipe) -> None:
-    roles, n = recipe.roles, dataset.n_samples
-    for role, names, reason in (
-        (Role.EXCLUDED, roles.excluded, "by choice"),
-        (Role.EXCLUDED, roles.out_of_focus, "from the refit"),
-        (Role.PROJECTED, roles.projected, "by choice"),
-    ):
-        cast.give(role, np.array([sample in names for sample in dataset.sample_ids]), reason)
-    second = np.arange(n) >= dataset.n_reference
-    cast.give(Role.PROJECTED, second, "as the second data set", [""] * n)
-
-
-def _drop_empty(cast: _Cast, kept: Kept) -> None:
+def _drop_empty(cast: Cast, kept: Kept) -> None:
     m = len(kept.markers)
     unplaceable = ~cast.fitted & (kept.calls < _fewest_to_place(kept))
     unfit = cast.fitted & ~kept.samples | too_few_calls(kept.calls, kept.samples)
@@ -223,7 +156,7 @@ def _overlaps(dataset: GenotypeDataset, kept: Kept) -> Iterator[str]:
         yield f"{name} has {usable:,} of the kept markers."
 
 
-def _project_relatives(cast: _Cast, dataset: GenotypeDataset, pairs: Pairs, calls: Floats) -> None:
+def _project_relatives(cast: Cast, dataset: GenotypeDataset, pairs: Pairs, calls: Floats) -> None:
     pairs, notes = pairs.among(cast.fitted), [""] * dataset.n_samples
     for sample, pair in set_aside(pairs, calls).items():
         relative = dataset.sample_ids[pairs.first[pair] + pairs.second[pair] - sample]
@@ -251,15 +184,11 @@ def _pruned(dataset: GenotypeDataset, kept: Kept, settings: Settings, progress: 
     return narrowed(genotypes, kept, keep, "in linkage disequilibrium", progress)
 
 
-def _summary(dataset: GenotypeDataset, kept: Kept, cast: _Cast) -> str:
+def _summary(dataset: GenotypeDataset, kept: Kept, cast: Cast) -> str:
     summary = f"Kept {len(kept.markers):,} of {len(dataset.feature_ids):,} markers."
     if any(kept.dropped.values()):
-        summary += f" Dropped: {_listed(kept.dropped)}."
+        summary += f" Dropped: {listed(kept.dropped)}."
     if cast.counts:
         fitted = f"{kept.samples.sum():,} of {dataset.n_samples:,}"
-        summary += f" Fitted {fitted} samples: {_listed(cast.counts)}."
+        summary += f" Fitted {fitted} samples: {listed(cast.counts)}."
     return summary
-
-
-def _listed(counts: dict[str, int]) -> str:
-    return ", ".join(f"{count:,} {reason}" for reason, count in counts.items() if count)

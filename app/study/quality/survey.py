@@ -9,7 +9,8 @@ from algorithms.genotypes.tallies import tally_markers
 from algorithms.work import Progress
 from app.formats.dataset import GenotypeDataset
 from app.study.genotypes import parameters
-from app.study.genotypes.screening import Screened, call_rates, heterozygosities, usual_range
+from app.study.genotypes.sample_checks import call_rates, heterozygosities, usual_range
+from app.study.genotypes.screening import Screened
 from app.study.parameters import Parameter
 from app.study.quality.results import Histogram, Step, Survey
 
