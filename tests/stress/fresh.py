@@ -1,7 +1,7 @@
 """Holds what the window shows and exports against a computation that shares no cache with it."""
 
 import csv
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 from functools import cached_property, partial
 from types import SimpleNamespace
 
@@ -62,7 +62,11 @@ class Fresh:
     def genes(self, shown):
         if shown is None or (shown.search and not shown.search.finished):
             return shown
-        return self.run(partial(expression.gene_list, bool(shown.search)))
+        genes = self.run(partial(expression.gene_list, bool(shown.search)))
+        # The list is shown before its last column has been computed.
+        return (
+            replace(genes, frequency=shown.frequency) if np.isnan(shown.frequency).all() else genes
+        )
 
 
 def check_promises(window):
