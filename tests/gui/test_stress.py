@@ -128,7 +128,7 @@ def test_leaked_data_objects_and_threads_are_noticed(loaded):
             thread.wait() if isinstance(thread, QThread) else thread.join()
 
 
-def test_steady_growth_in_memory_is_noticed_and_early_growth_is_not():
+def test_steady_growth_in_memory_is_noticed_and_early_growth_is_not(qapp):
     hoard, censuses = [], []
     for actions in range(0, 2001, 200):
         hoard.append(b"x" * 2**22)

@@ -17,6 +17,7 @@ from unittest.mock import patch
 
 import psutil
 from PySide6.QtCore import QObject, QtMsgType, qInstallMessageHandler
+from PySide6.QtGui import QPixmapCache
 from PySide6.QtWidgets import QApplication
 from scipy.stats import theilslopes
 from shiboken6 import isValid
@@ -115,6 +116,7 @@ def keep_no_free_pages():
 
 
 def megabytes():
+    QPixmapCache.clear()  # Qt's file dialogs fill it slowly, up to its limit of 10 MB.
     if _GLIBC:
         _GLIBC.malloc_trim(0)
     return psutil.Process().memory_info().rss / 2**20
