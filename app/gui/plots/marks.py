@@ -24,7 +24,7 @@ _LAYERS = 4
 _OUTSIDE, _UNLABELLED, _KNOWN, _DOUBTED = range(_LAYERS)  # From the bottom up.
 MISASSIGNED = "× misassigned"
 CROWD = 5000  # More marks than this mostly hide each other.
-_MANY_KNOWN, _LEAST_IN_VIEW = 1000, 500
+_MANY_KNOWN, _LEAST_IN_VIEW = 50, 500
 
 
 @dataclass(frozen=True)
@@ -90,9 +90,7 @@ def marks_for(
 ) -> Marks:
     """Known samples are filled and on top, unlabelled ones open, and those outside small."""
     n, known = study.dataset.n_samples, study.labels.known
-    size, any_known, many_known = _size_for(n), known.any(), known.sum() > _MANY_KNOWN
-    # A few known samples must not be lost in a crowd.
-    large = size if many_known else max(size, _size_for(CROWD))
+    size, any_known = _size_for(n), known.any()
     alpha = int(np.clip(330 - 45 * np.log10(n), 70, 230))
     styles = [*group_styles(study.look, groups), Style(theme.colour("unassigned").name())]
     rim = theme.colour("error").name()
@@ -105,10 +103,12 @@ def marks_for(
         if layer == _UNLABELLED:
             fill = 0 if any_known and code < len(groups.names) else alpha * 2 // 3
             return _marker(style, size, (colour, alpha, 1.3), (colour, fill))
+        # A class's few known samples must stand out in a crowd. Many black rims hide all colour.
+        many = n > CROWD and counts[code * _LAYERS + layer] > _MANY_KNOWN
+        large = size if many else max(size, _size_for(CROWD))
         if layer == _DOUBTED:
             return _marker(style, large * 1.7, (rim, 255, 2.5), solid)
-        # Thousands of black rims would leave no colour.
-        line = QColor(colour).darker(160).name() if n > CROWD and many_known else "black"
+        line = QColor(colour).darker(160).name() if many else "black"
         return _marker(style, large * 1.3, (line, 190, 0.8), solid)
 
     layer = np.select([known & doubted, known, outside], [_DOUBTED, _KNOWN, _OUTSIDE], _UNLABELLED)
