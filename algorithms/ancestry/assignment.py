@@ -1,13 +1,14 @@
 """From known labels to everything that `auto` says about each sample."""
 
 from dataclasses import dataclass
+from operator import attrgetter
 
 import numpy as np
 
 from algorithms.ancestry.atlas import Atlas
 from algorithms.ancestry.calibration import calibrate
 from algorithms.ancestry.clouds import STAGE
-from algorithms.ancestry.fit import fit_classes
+from algorithms.ancestry.fit import Fit, fit_classes
 from algorithms.ancestry.folds import hidden_in_turn
 from algorithms.ancestry.fractions import blend_fractions
 from algorithms.ancestry.newcomers import Newcomers
@@ -17,7 +18,7 @@ from algorithms.arrays import Bools, Floats, Ints
 from algorithms.errors import InputError
 from algorithms.membership import Target, as_weights, is_known, known_classes
 from algorithms.projection.best_view import best_axes
-from algorithms.work import Progress, silent
+from algorithms.work import Progress, silent, stream_blocks
 
 CONFIDENT = 0.8
 _PASSES, _REFIT_PASSES = 18, 6
@@ -77,11 +78,7 @@ def assign(
     weights = atlas.pooled(given)
 
     n, folds = len(weights), hidden_in_turn(atlas, weights)
-    fit = fit_classes(atlas, weights, progress, newcomers, _PASSES)
-    refits = [
-        fit_classes(atlas, weights * ~hidden[:, None], progress, newcomers, _REFIT_PASSES).scores
-        for hidden in folds
-    ]
+    fit, refits = _fit_and_refits(atlas, weights, folds, progress, newcomers)
     for scores in refits:  # With fewer labels they may miss a misfit, and be sure of it.
         scores[fit.alone] = fit.scores[fit.alone]
     progress(STAGE, None)
@@ -123,3 +120,22 @@ def assign(
         axes=axes[each],
         view=best_axes(axes[:n, :choice], weights[:n]),
     )
+
+
+def _fit_and_refits(
+    atlas: Atlas,
+    weights: Floats,
+    folds: list[Bools],
+    progress: Progress,
+    newcomers: Newcomers | None,
+) -> tuple[Fit, list[Floats]]:
+    """The fit to all labels, and the scores with each fold hidden."""
+
+    def fitted(hidden: Bools) -> Fit:
+        passes = _REFIT_PASSES if hidden.any() else _PASSES
+        return fit_classes(atlas, weights * ~hidden[:, None], progress, newcomers, passes)
+
+    # A product with the newcomers takes every core, and much memory, so those fits take turns.
+    tasks = [np.zeros(len(weights), bool), *folds]
+    fits = map(fitted, tasks) if newcomers else stream_blocks(fitted, tasks)
+    return next(fits), list(map(attrgetter("scores"), fits))

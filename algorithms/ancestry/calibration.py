@@ -3,6 +3,7 @@
 import numpy as np
 import scipy  # It loads `special` on first use, which a plain PCA never makes.
 
+from algorithms.ancestry.softmax import softmax
 from algorithms.arrays import Bools, Floats
 
 _TEMPERATURES = np.geomspace(1, 20, 12)
@@ -25,9 +26,10 @@ def calibrate(scores: Floats, refits: list[Floats], folds: list[Bools], weights:
     tested = np.flatnonzero(np.any(folds, axis=0))
     shares = _temperature_shares(hidden[tested], weights[tested] > 0, weights.sum())
 
-    odds = (scores + np.mean(refits, axis=0)) / 2 if refits else scores.copy()
+    odds = (scores + sum(refits) / len(refits)) / 2 if refits else scores.copy()
     odds[tested] = hidden[tested]
-    parts = (share * scipy.special.softmax(odds / heat, axis=1) for heat, share in shares.items())
+    odds = np.asfortranarray(odds)
+    parts = (share * softmax(odds / heat) for heat, share in shares.items())
     return np.asarray(sum(parts) + (1 - sum(shares.values())) / odds.shape[1])
 
 
@@ -39,9 +41,8 @@ def _temperature_shares(scores: Floats, right: Bools, n_labels: float) -> dict[f
     labels that mean nothing give even odds.
     """
     n_classes, slips = scores.shape[1], _SLIPS[:, None, None]
-    hits = (scipy.special.softmax(scores / _TEMPERATURES[:, None, None], axis=2) * right).sum(
-        axis=2
-    )
+    scores, right = np.asfortranarray(scores), np.asfortranarray(right)
+    hits = np.array([(softmax(scores / heat) * right).sum(axis=1) for heat in _TEMPERATURES])
     evidence = np.log((1 - slips) * hits + slips * right.sum(axis=1) / n_classes).sum(axis=2)
     evidence += np.log(_SLIP_PRIOR)[:, None]
     usual = 1 + _FEW_LABELS / (1 + n_labels / n_classes)

@@ -26,16 +26,17 @@ def seed_centres(groups: Groups, weights: Floats) -> tuple[Floats, Ints]:
         home = np.where(doubted, -1, gaps.argmin(axis=1))[groups.of]
         seeds += [weights[:, label] * (home == index) for index in range(gaps.shape[1])]
         classes += [label] * gaps.shape[1]
-    return np.column_stack(seeds), np.array(classes)
+    return np.array(seeds).T, np.array(classes)
 
 
 def _homes(groups: Groups, counts: Floats, shares: Floats) -> list[int]:
     """The groups in which a class has a centre, given its count and share of each one's labels."""
     claims = counts * shares
     homes: list[int] = []
-    for group in np.lexsort((-groups.sizes, -claims)):
+    order = np.lexsort((-groups.sizes, -claims))
+    its_own = (shares > 0.5) | (claims == claims.max())
+    for group in order[its_own[order]]:
         needed = _WIDE_GAP * (0.5 + 1 / max(counts[group], 2))
-        is_its_own = shares[group] > 0.5 or claims[group] == claims.max()
-        if is_its_own and (groups.gaps[group, homes] > needed).all():
+        if not homes or (groups.gaps[group, homes] > needed).all():
             homes.append(int(group))
     return homes

@@ -1,6 +1,7 @@
 """Natural groups: sets of samples with a gap around them, found without any label."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -47,9 +48,13 @@ class Groups:
     def sizes(self) -> Ints:
         return np.bincount(self.of)
 
+    @cached_property
+    def _indicators(self) -> Floats:
+        return np.eye(len(self.gaps))[self.of].T
+
     def totals(self, values: Floats) -> Floats:
         """Sum rows, (n, c), within each group."""
-        return np.asarray(np.eye(len(self.gaps))[self.of].T @ values)
+        return np.asarray(self._indicators @ values)
 
 
 def find_groups(similarity: Similarity, axes: Floats, progress: Progress) -> Groups:

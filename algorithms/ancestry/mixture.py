@@ -3,12 +3,13 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-import scipy  # It loads `special` on first use, which a plain PCA never makes.
 
 from algorithms.ancestry.atlas import Atlas
 from algorithms.ancestry.clouds import STAGE, Clouds
 from algorithms.ancestry.newcomers import Newcomers
 from algorithms.ancestry.profiles import Profiles, profiles_of
+from algorithms.ancestry.running_sums import RunningSums
+from algorithms.ancestry.softmax import softmax
 from algorithms.arrays import Bools, Floats
 from algorithms.work import Progress
 
@@ -16,7 +17,7 @@ _ROUND_PASSES = 6
 _SOFTNESS = 4.0  # The centres' own noise makes the odds of round clouds too sharp.
 _HEAD_START, _LEAST_SHARE = 2.0, 0.05
 _STEP = 0.5  # All samples move at once, and full steps would swing to and fro.
-_SETTLED = 1e-3
+_SETTLED, _AT_REST = 1e-3, 1e-7
 
 # A centre's size attracts members, which feeds on itself unless labels pin the sizes down. So the
 # prior is a power of the size, which rises to 1 at about half known.
@@ -46,35 +47,42 @@ def fit_mixture(
     precision, noise = atlas.similarity.precision[:, None], atlas.similarity.noise
     free = inside & ~seeds.any(axis=1)
     size_power = min(1.0, _SIZE_POWER + _SIZE_POWER_PER_KNOWN * (1 - free.sum() / inside.sum()))
-    members = seeds * precision
+    # Arrays of (n, centres) are kept by column, since NumPy is slow along short rows.
+    members, movable = np.asfortranarray(seeds * precision), free[:, None].astype(float)
+    held, sums = members.copy("F"), RunningSums(atlas.similarity, seeds.shape[1])
 
     # A few members cannot show a cloud's shape, so at first all clouds are round, and a
     # centre is favoured in the natural groups that hold its labels.
     label_shares = atlas.groups.totals(seeds) / seeds.sum(axis=0)
-    head_start = _HEAD_START * np.log(label_shares + _LEAST_SHARE)[atlas.groups.of]
+    head_start = np.asfortranarray(
+        _HEAD_START * np.log(label_shares + _LEAST_SHARE)[atlas.groups.of]
+    )
     for done in range(_ROUND_PASSES):
         progress(STAGE, None)
-        scores = profiles_of(atlas, members).nearness * precision / (_SOFTNESS * noise**2)
-        wanted = scipy.special.softmax((scores + head_start)[free], axis=1) * precision[free]
-        members[free] += (_STEP if done else 1) * (wanted - members[free])
+        scores = profiles_of(atlas, members, 0.0, sums).nearness
+        scores *= precision / (_SOFTNESS * noise**2)
+        scores += head_start
+        change = softmax(scores) * (movable * precision) + held - members
+        if np.abs(change).max() < _AT_REST:
+            break
+        members += (_STEP if done else 1) * change
 
-    echo, response = np.zeros(members.shape), np.zeros((members.shape[1],) * 2)
-    for _ in range(passes):
-        profiles, totals = profiles_of(atlas, members, echo), members.sum(axis=0)
-        clouds = Clouds(profiles.points, members)
-        averager = members / totals
+    echo, response = np.zeros_like(members), np.zeros((members.shape[1],) * 2)
+    for left in reversed(range(passes)):
+        profiles, totals = profiles_of(atlas, members, echo, sums), members.sum(axis=0)
+        clouds = Clouds(profiles.points.astype(np.float32), members)
         scores = clouds.log_densities(precision, progress)
-        scores += size_power * np.log(totals - members + 0.1)
-        chances = scipy.special.softmax(scores[free], axis=1)
-        change = chances * precision[free] - members[free]
-        if np.abs(change).max(initial=0) < _SETTLED:
+        scores += size_power * np.log(totals + 0.1 - members)
+        chances = softmax(scores) * movable
+        change = chances * precision + held - members
+        if not left or np.abs(change).max() < _SETTLED:
             break
         response += _STEP * (_response(chances, clouds, profiles) / totals - response)
-        echo = noise**2 * members @ response.T
-        members[free] += _STEP * change
+        echo = (noise**2 * response @ members.T).T
+        members += _STEP * change
     if newcomers:
         # A fitted sample's profile leaves out itself and its echo, so these need no correction.
-        values = newcomers.times(averager, progress)
+        values = newcomers.times(members / totals, progress)
         added = clouds.at_new_points(
             values @ profiles.whitener, newcomers.precision[:, None], progress
         )

@@ -1,11 +1,12 @@
 """A sample's profile: its mean similarity to the other members of each centre."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
 from algorithms.ancestry.atlas import Atlas
+from algorithms.ancestry.running_sums import RunningSums
 from algorithms.arrays import Floats
 
 # The weight left to a sample in its own centre. It counts only in a centre with no other member.
@@ -40,7 +41,7 @@ class Profiles:
 
         A profile errs by the sample's own noise along each centre, and by the centres' noise.
         """
-        contrasts = np.linalg.svd(np.ones((1, len(self.sizes))))[2][1:].T
+        contrasts = _contrasts(len(self.sizes))
         values, vectors = np.linalg.eigh(contrasts.T @ self.among_centres @ contrasts)
         covariance = (vectors * np.maximum(values, 0)) @ vectors.T
         covariance += (contrasts.T / self.sizes) @ contrasts
@@ -49,15 +50,24 @@ class Profiles:
     @cached_property
     def points(self) -> Floats:
         """(n, centres - 1)."""
-        return self.values @ self.whitener
+        return (self.whitener.T @ self.values.T).T
 
 
-def profiles_of(atlas: Atlas, members: Floats, echo: Floats | float = 0.0) -> Profiles:
+@cache
+def _contrasts(centres: int) -> Floats:
+    return np.asarray(np.linalg.svd(np.ones((1, centres)))[2][1:].T)
+
+
+def profiles_of(
+    atlas: Atlas, members: Floats, echo: Floats | float = 0.0, sums: RunningSums | None = None
+) -> Profiles:
     """Profiles against centres with weights `members`, with `echo` taken off the summed ones."""
     similarity, totals = atlas.similarity, members.sum(axis=0)
     # A sample's similarity to itself is mostly its own noise, so that to its group stands in.
-    sums = similarity.times(members) - echo + _OWN_SHARE * atlas.groups.to_own[:, None] * members
-    values = sums / (totals - (1 - _OWN_SHARE) * members)
+    values = _OWN_SHARE * atlas.groups.to_own[:, None] * members
+    values += (sums or similarity).times(members)
+    values -= echo
+    values /= totals - (1 - _OWN_SHARE) * members
     among = members.T @ values / totals[:, None]
-    sizes = totals**2 / (members**2).sum(axis=0)
+    sizes = totals**2 / np.einsum("ij,ij->j", members, members)
     return Profiles(values, (among + among.T) / 2, sizes, similarity.noise)
