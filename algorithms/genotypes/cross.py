@@ -13,9 +13,10 @@ from algorithms.arrays import Bools, Floats, Ints, Singles
 from algorithms.genotypes.decoding import decoded, deviations
 from algorithms.genotypes.dosages import Genotypes
 from algorithms.genotypes.gap_fit import fit_places, moments_of
-from algorithms.genotypes.gram import count_offsets, exact_weights, standardising_weights
+from algorithms.genotypes.gram import count_offsets
 from algorithms.genotypes.haploids import hidden_heterozygosity
 from algorithms.genotypes.quality import Kept
+from algorithms.genotypes.weights import exact_weights, standardising_weights
 from algorithms.work import Progress, map_blocks, part_of, silent, spans
 
 STAGE = "Placing the projected samples"
@@ -84,6 +85,7 @@ class _Sums:
         self._hidden = partial(hidden_heterozygosity, genotypes, kept, projected, weights, basis)
         self._value_of = deviations(2 * kept.tally.frequency, weights, gap=np.nan)
         self._variance = (weights / exact_weights(kept.tally.frequency)).astype(np.float32)
+        self._call_rate = kept.tally.call_rate
         self._gappy = (kept.tally.missing > 0) | (others > kept.samples).any()
         q, (n, axes), m = len(self._projected), basis.shape, len(weights)
         self._total = float(self._variance.sum(dtype=np.float64))
@@ -139,7 +141,7 @@ class _Sums:
             loadings[span] = others[span] @ self._basis
 
         map_blocks(decode, spans(size, _MARKERS_PER_TASK))
-        moments = moments_of(loadings)
+        moments = moments_of(loadings, self._call_rate[block], self._variance[block])
         self._moments[-1] += moments.sum(axis=0, dtype=np.float64)
         task = partial(self._add_rows, block, others, lacks[gappy] if lacks.size else None, moments)
         map_blocks(task, spans(len(self._projected), _SAMPLES_PER_TASK), progress, STAGE)

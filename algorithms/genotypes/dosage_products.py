@@ -7,6 +7,7 @@ import numpy as np
 from algorithms.arrays import Floats, Ints, Singles
 from algorithms.genotypes.dosages import Dosages
 from algorithms.genotypes.quality import Kept
+from algorithms.genotypes.tallies import sum_of_blocks
 from algorithms.symmetric import mirror_lower
 from algorithms.work import Progress, map_blocks, part_of, spans
 
@@ -63,7 +64,4 @@ def along_mean_of(dosages: Dosages, markers: Ints, mean: Floats, progress: Progr
         deviations = dosages.values(markers[span]) - mean[span, None]
         return mean[span] @ np.where(np.isnan(deviations), 0, deviations)
 
-    blocks = spans(len(markers), max(1, _BLOCK_VALUES // 4 // dosages.n_samples))
-    return sum(
-        map_blocks(sum_block, blocks, progress, "Counting calls"), np.zeros(dosages.n_samples)
-    )
+    return sum_of_blocks(sum_block, dosages, len(markers), progress)

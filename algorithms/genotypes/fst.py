@@ -3,8 +3,7 @@
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
-from algorithms.genotypes.dosages import Genotypes
-from algorithms.genotypes.subsets import at_markers
+from algorithms.genotypes.dosages import Genotypes, at_markers
 from algorithms.genotypes.tallies import tally_markers
 from algorithms.work import Progress, map_blocks, silent
 

@@ -12,10 +12,14 @@ from algorithms.arrays import Floats, Singles
 _RIDGE = 1e-4
 
 
-def moments_of(loadings: Singles) -> Singles:
-    """The products of each two axes' loadings, (markers, pairs of axes)."""
+def moments_of(loadings: Singles, call_rate: Floats, variance: Floats | Singles) -> Singles:
+    """The products of each two axes' loadings, (markers, pairs), had no fitted sample a gap."""
     one, other = np.triu_indices(loadings.shape[1])
-    return np.asarray(loadings[:, one] * loadings[:, other])
+    loadings = loadings / call_rate.astype(np.float32)[:, None]
+    moments = loadings[:, one] * loadings[:, other]
+    # Scaling a loading up adds to its noise.
+    moments[:, one == other] -= (variance * (1 / call_rate - 1))[:, None]
+    return np.asarray(moments)
 
 
 def fit_places(along: Floats, seen: Floats, whole: Floats) -> tuple[Floats, Floats]:

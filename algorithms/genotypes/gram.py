@@ -21,13 +21,11 @@ from algorithms.genotypes.pair_blocks import BYTE, PairSums, sums_by_blocks
 from algorithms.genotypes.planes import padded
 from algorithms.genotypes.quality import Kept
 from algorithms.genotypes.tallies import sum_by_sample
+from algorithms.genotypes.weights import standardising_weights
 from algorithms.symmetric import centre, for_row_blocks, mirror_lower
 from algorithms.work import Progress, has_cluster, part_of, silent
 
 BLOCK_MARKERS = 8_192
-
-# Markers are weighted in groups this wide, so each weight is within 2% of its exact value.
-WEIGHT_STEP = 1.02
 
 MOST_THIN_PAIRS = 0.2
 
@@ -81,23 +79,6 @@ def standardised_gram(
     return _centred_gram(genotypes, kept, weights, progress, block_markers)
 
 
-def standardising_weights(genotypes: Genotypes, kept: Kept) -> Floats:
-    weigh = exact_weights if isinstance(genotypes, Dosages) else grouped_weights
-    return weigh(kept.tally.frequency) / len(kept.markers)
-
-
-def exact_weights(frequency: Floats) -> Floats:
-    return 1 / (2 * frequency * (1 - frequency))
-
-
-def grouped_weights(frequency: Floats) -> Floats:
-    """1 / 2p(1-p), averaged within groups, since bits can be counted only at equal weight."""
-    exact = exact_weights(frequency)
-    group = (np.log(exact) / np.log(WEIGHT_STEP)).astype(np.int64)
-    means = np.bincount(group, exact) / np.maximum(np.bincount(group), 1)
-    return np.asarray(means[group])
-
-
 def _centred_gram(
     genotypes: Genotypes, kept: Kept, weights: Floats, progress: Progress, block_markers: int
 ) -> Floats:
@@ -115,6 +96,8 @@ def _centred_dosages(
 ) -> PairSums:
     if not has_cluster():
         return centred_products(dosages, kept, weights, block_markers, progress, _STAGE)
+    if not kept.samples.all():  # The other samples' calls need not leave this machine.
+        dosages = Dosages(dosages.steps.compress(kept.samples, axis=1))
     task = partial(_dosage_sums_among, dosages, kept, weights, block_markers)
     return sums_by_blocks(task, int(kept.samples.sum()), progress, _STAGE)
 
@@ -127,7 +110,7 @@ def _dosage_sums_among(
     block: Ints,
     progress: Progress,
 ) -> PairSums:
-    some = Dosages(dosages.steps.take(np.flatnonzero(kept.samples)[block], axis=1))
+    some = Dosages(dosages.steps.take(block, axis=1))
     kept = replace(kept, samples=np.ones(len(block), bool))
     return centred_products(some, kept, weights, block_markers, progress, _STAGE)
 

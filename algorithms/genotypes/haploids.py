@@ -6,7 +6,6 @@ from algorithms.arrays import Bools, Floats
 from algorithms.genotypes.dosages import Genotypes
 from algorithms.genotypes.packed import HETEROZYGOTE
 from algorithms.genotypes.quality import Kept
-from algorithms.genotypes.subsets import whole_calls
 from algorithms.genotypes.tallies import sum_by_sample
 from algorithms.work import Progress, silent
 
@@ -46,7 +45,7 @@ def _heterozygosity(
     genotypes: Genotypes, kept: Kept, weights: Floats, progress: Progress
 ) -> Floats:
     values = np.outer(weights, np.arange(4) == HETEROZYGOTE)
-    sums = sum_by_sample(whole_calls(genotypes, progress=progress), kept.markers, values, progress)
+    sums = sum_by_sample(genotypes, kept.markers, values, progress)
     return np.asarray(sums * len(weights) / np.maximum(kept.calls, 1))
 
 

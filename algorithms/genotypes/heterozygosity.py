@@ -4,12 +4,10 @@ import numpy as np
 
 from algorithms.arrays import Floats
 from algorithms.genotypes.dosages import ONE_ALLELE, Dosages, Genotypes
-from algorithms.genotypes.gram import standardising_weights
 from algorithms.genotypes.quality import Kept
-from algorithms.genotypes.tallies import sum_by_sample
-from algorithms.work import Progress, map_blocks, silent, spans
-
-_BLOCK_VALUES = 1_000_000
+from algorithms.genotypes.tallies import sum_by_sample, sum_of_blocks
+from algorithms.genotypes.weights import standardising_weights
+from algorithms.work import Progress, silent
 
 
 def standardised_heterozygosity(
@@ -22,13 +20,12 @@ def standardised_heterozygosity(
     weights, markers = standardising_weights(genotypes, kept), kept.markers
     if isinstance(genotypes, Dosages):
         # A dosage between the whole numbers is a guess, which varies less than a call does.
-        parts = map_blocks(
+        sums = sum_of_blocks(
             lambda span: weights[span] @ (genotypes.steps[markers[span]] == ONE_ALLELE),
-            spans(len(markers), max(1, _BLOCK_VALUES // genotypes.n_samples)),
+            genotypes,
+            len(markers),
             progress,
-            "Counting heterozygous calls",
         )
-        sums = np.sum(parts, axis=0)
     else:
         sums = sum_by_sample(genotypes, markers, np.outer(weights, [0, 0, 1, 0]), progress)
     return np.asarray(sums * len(markers) / np.maximum(kept.calls, 1))

@@ -145,7 +145,7 @@ def _two_counts(sums: Floats) -> tuple[Floats, Floats]:
     return heterozygotes, sums - heterozygotes * _HETEROZYGOTE_UNIT
 
 
-def set_aside(pairs: Pairs, merit: Floats) -> dict[int, int]:
+def set_aside(pairs: Pairs, merit: Floats, progress: Progress = silent) -> dict[int, int]:
     """Choose samples so that no pair is left. Each maps to its closest pair with one that stays.
 
     Those with the fewest relatives stay first, so two parents stay in place of their child. Among
@@ -157,6 +157,7 @@ def set_aside(pairs: Pairs, merit: Floats) -> dict[int, int]:
     lists = np.split(np.argsort(ends, kind="stable"), np.cumsum(relatives)[:-1])
     undecided, stays = relatives > 0, np.zeros(len(merit), bool)
     while undecided.any():
+        progress(_STAGE, None)
         fewest = np.flatnonzero(undecided & (relatives == relatives[undecided].min()))
         sample = fewest[merit[fewest].argmax()]
         leaving = others[lists[sample]][undecided[others[lists[sample]]]]

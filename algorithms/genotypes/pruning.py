@@ -17,7 +17,7 @@ from algorithms.arrays import Bools, Bytes, Ints, Words, empty_aligned
 from algorithms.compiled import compiled
 from algorithms.genotypes.dosages import Genotypes
 from algorithms.genotypes.packed import pack_codes
-from algorithms.genotypes.subsets import whole_calls
+from algorithms.genotypes.subsets import rows_at
 from algorithms.work import Progress, map_blocks, part_of, silent, spans
 
 BLOCK_MARKERS = 2_048
@@ -48,8 +48,7 @@ def prune(
 
     Of two linked markers the earlier stays. Blocks are pruned apart, and then against each other.
     """
-    rows = whole_calls(genotypes, progress=progress).rows
-    planes_of = partial(_planes, rows, pack_codes(3 * samples.astype(np.uint8)[None])[0])
+    planes_of = partial(_planes, genotypes, pack_codes(3 * samples.astype(np.uint8)[None])[0])
     n_samples, blocks = int(samples.sum()), spans(len(markers), block_markers)
 
     def pruned(chosen: Ints, ends: Ints) -> Bools:
@@ -79,11 +78,12 @@ def prune(
     return keep
 
 
-def _planes(rows: Bytes, mask: Bytes, markers: Ints) -> Words:
+def _planes(genotypes: Genotypes, mask: Bytes, markers: Ints) -> Words:
     """(markers, 3, words), in which the samples outside `mask` are not called."""
     words = -(-len(mask) // (16 * _LANES)) * _LANES
     codes, wanted = np.zeros((len(markers), 16 * words), np.uint8), np.zeros(16 * words, np.uint8)
-    codes[:, : len(mask)], wanted[: len(mask)] = rows[markers], mask
+    rows, places = rows_at(genotypes, markers)
+    codes[:, : len(mask)], wanted[: len(mask)] = rows[places], mask
     planes = empty_aligned((len(markers), 3, words), np.uint64)
     _fill(codes.view(np.uint64), wanted.view(np.uint64), planes)
     return planes

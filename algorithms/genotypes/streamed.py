@@ -4,23 +4,28 @@ The rows are X F', for the calls X of the placed samples and F of the fitted one
 with a few columns C is X (F' C): one pass over the markers.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from algorithms.arrays import Bools, Floats, Singles
+from algorithms.genotypes.batches import find_batches
 from algorithms.genotypes.decoding import ValueOf, decoded, deviations
 from algorithms.genotypes.dosages import Genotypes
 from algorithms.genotypes.gap_fit import fit_places, moments_of
-from algorithms.genotypes.gram import exact_weights
 from algorithms.genotypes.haploids import hidden_heterozygosity
 from algorithms.genotypes.passes import STAGE, sums_over_markers, sums_over_samples
 from algorithms.genotypes.quality import Kept
+from algorithms.genotypes.weights import exact_weights
 from algorithms.work import Progress, map_blocks, part_of, spans
 
 _NEARLY_WHOLE = 0.9  # With more of the markers, scaling up is as good as least squares.
 _MARKERS_PER_TASK, _SAMPLES_PER_TASK = 256, 256
+_GAPPY_AT_ONCE = 25_600  # Each has hundreds of moments.
+
+LoadingsAt = Callable[[slice], Floats | Singles]
 
 
 class WeightedCalls:
@@ -29,6 +34,7 @@ class WeightedCalls:
     Attributes
     ----------
     scale : (n,), which takes a sum over a sample's own markers up to all, by their variance
+    batches : what a pair's product needs beyond the two scales
     """
 
     def __init__(
@@ -38,10 +44,11 @@ class WeightedCalls:
         self.deviations = deviations(2 * kept.tally.frequency, weights)
         self.scale = np.ones(genotypes.n_samples)
         self._squares: Floats | None = None
+        self.variance: Floats = weights / exact_weights(kept.tally.frequency)
+        shares = self.variance / self.variance.sum()
         if (kept.calls < len(weights)).any():
-            variance = weights / exact_weights(kept.tally.frequency)
-            held = self._totals(_called, variance / variance.sum(), progress)
-            self.scale /= np.maximum(held, 1e-12)
+            self.scale /= np.maximum(self._totals(_called, shares, progress), 1e-12)
+        self.batches = find_batches(genotypes, kept, shares, progress)
 
     def squares(self, progress: Progress) -> Floats:
         """Each sample's product with itself."""
@@ -53,19 +60,43 @@ class WeightedCalls:
 
     def gram_times(self, columns: Floats, progress: Progress) -> Floats:
         """The centred Gram matrix of all kept samples times `columns`, (kept samples, c)."""
-        kept, samples = self.kept, np.flatnonzero(self.kept.samples)
-        scale, columns = self.scale[samples, None], columns - columns.mean(axis=0)
-        scaled = np.zeros((len(self.scale), columns.shape[1]))
-        scaled[samples] = columns * scale
-        loadings = sums_over_samples(self.genotypes, kept, scaled, part_of(progress, 0, 0.5), STAGE)
-        loadings *= np.sqrt(self.weights)[:, None]
-        report = part_of(progress, 0.5, 0.5)
-        products = scale * sums_over_markers(
-            self.genotypes, kept.markers, samples, self.deviations, loadings.__getitem__, report
-        )
-        if (scale != 1).any():  # A sample shares all of its markers with itself.
-            products -= self.squares(part_of(progress, 1, 0))[samples, None] * (scale - 1) * columns
-        return np.asarray(products - products.mean(axis=0))
+        kept, samples = self.kept, self.kept.samples
+        centred = np.zeros((len(samples), columns.shape[1]))
+        centred[samples] = columns - columns.mean(axis=0)
+
+        def loadings_of(scaled: Floats, report: Progress) -> LoadingsAt:
+            loadings = sums_over_samples(self.genotypes, kept, scaled, report, STAGE)
+            return (loadings * np.sqrt(self.weights)[:, None]).__getitem__
+
+        products = self.products(samples, slice(None), centred, loadings_of, progress)
+        own = self.scale * self.batches.factors.diagonal()[self.batches.of]
+        if (own != 1).any():  # A sample shares all of its markers with itself.
+            products -= (self.squares(part_of(progress, 1, 0)) * (own - 1))[:, None] * centred
+        return np.asarray(products[samples] - products[samples].mean(axis=0))
+
+    def products(
+        self,
+        samples: Bools,
+        others: Bools | slice,
+        columns: Floats,
+        loadings_of: Callable[[Floats, Progress], LoadingsAt],
+        progress: Progress,
+    ) -> Floats:
+        """The scaled-up products of `samples` with `others`, times `columns`, in rows for all.
+
+        `loadings_of` multiplies the others' deviations by such columns.
+        """
+        products, of = np.zeros((len(samples), columns.shape[1])), self.batches.of
+        batches = np.unique(of[samples])
+        for done, batch in enumerate(batches):
+            report = part_of(progress, done / len(batches), 1 / len(batches))
+            scale = (self.scale * self.batches.factors[batch, of])[others, None]
+            loadings = loadings_of(columns * scale, part_of(report, 0, 0.5))
+            rows, report = np.flatnonzero(samples & (of == batch)), part_of(report, 0.5, 0.5)
+            products[rows] = self.scale[rows, None] * sums_over_markers(
+                self.genotypes, self.kept.markers, rows, self.deviations, loadings, report
+            )
+        return products
 
     def _totals(self, value_of: ValueOf, weights: Floats, progress: Progress) -> Floats:
         column, everyone = weights[:, None], np.arange(len(self.scale))
@@ -131,24 +162,22 @@ class StreamedRows:
     def _fit_gappy(self, progress: Progress) -> None:
         calls, gappy = self._calls, np.flatnonzero(self._gappy)
         along = self._centred_products(self._basis, progress)[gappy]
-        tiles = spans(len(calls.weights), _MARKERS_PER_TASK)
-        at = partial(self._loadings, self._scaled(self._basis))
+        tiles, rate = spans(len(calls.weights), _MARKERS_PER_TASK), calls.kept.tally.call_rate
+        at = self._loadings_of(self._basis, progress)
         loadings = np.concatenate(map_blocks(at, tiles, progress, STAGE))
-        whole = (loadings.T.astype(float) @ loadings)[np.triu_indices(loadings.shape[1])]
-        seen = sums_over_markers(
-            calls.genotypes,
-            calls.kept.markers,
-            gappy,
-            _called,
-            lambda span: moments_of(loadings[span]),
-            progress,
-        )
 
-        def fit(rows: slice) -> None:
-            scaled = seen[rows] * calls.scale[gappy[rows], None]
-            self._places[rows], self._lacking[rows] = fit_places(along[rows], scaled, whole)
+        def moments(span: slice) -> Singles:
+            return moments_of(loadings[span], rate[span], calls.variance[span])
 
-        map_blocks(fit, spans(len(gappy), _SAMPLES_PER_TASK), progress, STAGE)
+        whole = np.sum([moments(span).sum(axis=0, dtype=np.float64) for span in tiles], axis=0)
+        for chunk in spans(len(gappy), _GAPPY_AT_ONCE):
+            seen = calls.scale[gappy[chunk], None] * sums_over_markers(
+                calls.genotypes, calls.kept.markers, gappy[chunk], _called, moments, progress
+            )
+            for rows in spans(len(seen), _SAMPLES_PER_TASK):
+                progress(STAGE, None)
+                found = fit_places(along[chunk][rows], seen[rows], whole)
+                self._places[chunk][rows], self._lacking[chunk][rows] = found
 
     def _centred_products(self, columns: Floats, progress: Progress) -> Floats:
         products = self._products(columns - columns.mean(axis=0), progress)
@@ -156,19 +185,15 @@ class StreamedRows:
         return products
 
     def _products(self, columns: Floats, progress: Progress) -> Floats:
-        """For every sample, about the markers' means."""
-        calls, loadings = self._calls, partial(self._loadings, self._scaled(columns))
-        everyone = np.arange(len(calls.scale))
-        sums = sums_over_markers(
-            calls.genotypes, calls.kept.markers, everyone, calls.deviations, loadings, progress
-        )
-        sums *= calls.scale[:, None]
-        return sums
+        """In rows for every sample, and about the markers' means."""
+        samples = self._fitted | self._placed
+        return self._calls.products(samples, self._fitted, columns, self._loadings_of, progress)
 
-    def _scaled(self, columns: Floats) -> Singles:
+    def _loadings_of(self, columns: Floats, _: Progress) -> Callable[[slice], Singles]:
+        """They are made in the pass that uses them, so the calls are read only once."""
         # Weights that are denormal in single precision would slow the product many times over.
         real = np.abs(columns) > 1e-12 * np.abs(columns).max(axis=0)
-        return np.asarray(columns * real * self._calls.scale[self._fitted, None], np.float32)
+        return partial(self._loadings, (columns * real).astype(np.float32))
 
     def _loadings(self, columns: Singles, span: slice) -> Singles:
         calls, fitted = self._calls, np.flatnonzero(self._fitted)

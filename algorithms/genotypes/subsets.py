@@ -3,7 +3,7 @@
 import numpy as np
 
 from algorithms.arrays import Bytes, Ints
-from algorithms.genotypes.dosages import NO_DOSAGE, ONE_ALLELE, Dosages, Genotypes
+from algorithms.genotypes.dosages import NO_DOSAGE, ONE_ALLELE, Dosages, Genotypes, at_markers
 from algorithms.genotypes.packed import NO_CALL, PackedGenotypes, pack, pack_codes
 from algorithms.work import Progress, map_blocks, silent, spans
 
@@ -13,13 +13,6 @@ _BLOCK_CALLS = 2_000_000
 def marker_spans(n_markers: int, n_samples: int) -> list[slice]:
     """Blocks of markers that are small enough to unpack."""
     return spans(n_markers, max(1, _BLOCK_CALLS // n_samples))
-
-
-def at_markers(genotypes: Genotypes, markers: Ints) -> Genotypes:
-    if isinstance(genotypes, Dosages):
-        return Dosages(genotypes.steps[markers])
-    rows, counts_first = np.asarray(genotypes.rows[markers]), genotypes.counts_first[markers]
-    return PackedGenotypes(rows, genotypes.n_samples, counts_first)
 
 
 def whole_calls(
@@ -38,6 +31,13 @@ def whole_calls(
     if isinstance(genotypes, Dosages):
         return PackedGenotypes(rows, len(chosen), np.zeros(len(rows), bool))
     return PackedGenotypes(rows, len(chosen), genotypes.counts_first)
+
+
+def rows_at(genotypes: Genotypes, markers: Ints) -> tuple[Bytes, Ints]:
+    """Packed rows that hold a block of `markers`, and their places. Only dosages are copied."""
+    if isinstance(genotypes, PackedGenotypes):
+        return genotypes.rows, markers
+    return whole_calls(at_markers(genotypes, markers)).rows, np.arange(len(markers))
 
 
 def _rows_of(genotypes: Genotypes, markers: slice, samples: Ints) -> Bytes:

@@ -18,10 +18,9 @@ from algorithms.genotypes.packed import (
     HETEROZYGOTE,
     MISSING,
     SECOND_HOMOZYGOTE,
-    PackedGenotypes,
     pack_codes,
 )
-from algorithms.genotypes.subsets import whole_calls
+from algorithms.genotypes.subsets import rows_at
 from algorithms.work import Progress, map_blocks, silent, spans, stream_blocks
 
 _BLOCK_BYTES = 8_000_000
@@ -138,7 +137,7 @@ def _marker_spans(genotypes: Genotypes, n_markers: int) -> list[slice]:
     return spans(n_markers, max(1, _BLOCK_BYTES // (rows.shape[1] * rows.itemsize)))
 
 
-def _sum_of_blocks(
+def sum_of_blocks(
     task: Callable[[slice], NDArray[Any]], genotypes: Genotypes, n_markers: int, progress: Progress
 ) -> Floats:
     """Add up the blocks' sums for each sample as they come, so that few are held at once."""
@@ -152,22 +151,26 @@ def _sum_of_blocks(
 
 
 def sum_by_sample(
-    genotypes: PackedGenotypes, markers: Ints, values: Floats, progress: Progress = silent
+    genotypes: Genotypes, markers: Ints, values: Floats, progress: Progress = silent
 ) -> Floats:
-    """For each sample, the sum over `markers` of the value, (markers, 4), that its code has."""
+    """For each sample, the sum over `markers` of the value, (markers, 4), that its code has.
+
+    A dosage has the code of the nearest whole call.
+    """
 
     def sum_block(span: slice) -> Floats:
-        sums = np.zeros((4, genotypes.rows.shape[1]))
-        _add_values(genotypes.rows, markers[span], values[span], sums)
+        rows, places = rows_at(genotypes, markers[span])
+        sums = np.zeros((4, rows.shape[1]))
+        _add_values(rows, places, values[span], sums)
         return sums.T.ravel()[: genotypes.n_samples]
 
-    return _sum_of_blocks(sum_block, genotypes, len(markers), progress)
+    return sum_of_blocks(sum_block, genotypes, len(markers), progress)
 
 
 def missing_by_sample(genotypes: Genotypes, markers: Ints, progress: Progress = silent) -> Floats:
     """How many of `markers` each sample lacks."""
     if isinstance(genotypes, Dosages):
-        return _sum_of_blocks(
+        return sum_of_blocks(
             lambda span: np.count_nonzero(genotypes.steps[markers[span]] == NO_DOSAGE, axis=0),
             genotypes,
             len(markers),
@@ -180,10 +183,10 @@ def heterozygous_by_sample(
     genotypes: Genotypes, markers: Ints, progress: Progress = silent
 ) -> Floats:
     """At how many of `markers` each sample is heterozygous, or nearest to that."""
-    return _count_code(whole_calls(genotypes, progress=progress), markers, HETEROZYGOTE, progress)
+    return _count_code(genotypes, markers, HETEROZYGOTE, progress)
 
 
-def _count_code(genotypes: PackedGenotypes, markers: Ints, code: int, progress: Progress) -> Floats:
+def _count_code(genotypes: Genotypes, markers: Ints, code: int, progress: Progress) -> Floats:
     values = np.zeros((len(markers), 4))
     values[:, code] = 1
     return sum_by_sample(genotypes, markers, values, progress)

@@ -10,7 +10,6 @@ from algorithms.arrays import Bools, Floats
 from algorithms.genotypes.dosages import Genotypes
 from algorithms.genotypes.packed import MISSING
 from algorithms.genotypes.quality import ENOUGH_CALLS, Kept, narrowed
-from algorithms.genotypes.subsets import whole_calls
 from algorithms.genotypes.tallies import sum_by_sample, tally_markers
 from algorithms.work import Progress
 
@@ -29,7 +28,7 @@ def unevenly_called(genotypes: Genotypes, kept: Kept, progress: Progress) -> Boo
         return np.asarray(gappy)
     # The excess sums to 0, so what the gaps hold, the calls lack.
     values: Floats = np.outer(excess, np.arange(4) == MISSING)
-    skew = sum_by_sample(whole_calls(genotypes), kept.markers, values, progress) / calls
+    skew = sum_by_sample(genotypes, kept.markers, values, progress) / calls
     by_chance = _STANDARD_ERRORS * excess.std() / np.sqrt(calls)
     return np.asarray(gappy & (np.abs(skew) > np.maximum(_MOST_SKEW, by_chance)))
 

@@ -5,9 +5,10 @@ from hypothesis import strategies as st
 
 from algorithms.errors import InputError
 from algorithms.genotypes import gram
-from algorithms.genotypes.gram import count_gram, grouped_weights, standardised_gram
+from algorithms.genotypes.gram import count_gram, standardised_gram
 from algorithms.genotypes.packed import NO_CALL, PackedGenotypes, pack
 from algorithms.genotypes.quality import apply_filters
+from algorithms.genotypes.weights import grouped_weights
 from tests.reference import dense
 from tests.support import as_floats, simulate
 

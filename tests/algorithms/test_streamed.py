@@ -11,12 +11,13 @@ from algorithms.genotypes import passes
 from algorithms.genotypes.cross import standardised_cross
 from algorithms.genotypes.decoding import deviations
 from algorithms.genotypes.dosages import Dosages, steps_of
-from algorithms.genotypes.gram import standardised_gram, standardising_weights
+from algorithms.genotypes.gram import standardised_gram
 from algorithms.genotypes.haploids import diploid_calls
 from algorithms.genotypes.kinship import related_pairs
 from algorithms.genotypes.packed import NO_CALL, pack
 from algorithms.genotypes.quality import apply_filters
 from algorithms.genotypes.streamed import StreamedRows, WeightedCalls
+from algorithms.genotypes.weights import standardising_weights
 from algorithms.projection.refinement import refined
 from algorithms.projection.space import KernelSpace
 from algorithms.work import silent

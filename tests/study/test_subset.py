@@ -233,3 +233,49 @@ def test_the_command_line_says_so_and_writes_every_sample(tmp_path, capsys):
         == 0
     )
     assert "without 394 labelled samples" in capsys.readouterr().err
+
+
+def on_arrays(counts, shares, rng):
+    """Each sample is on one of these arrays, which hold random shares of the markers."""
+    array, lacks = (
+        rng.integers(len(shares), size=len(counts)),
+        rng.random((len(shares), counts.shape[1])),
+    )
+    return np.where((lacks > np.array(shares)[:, None])[array], NO_CALL, counts).astype(
+        np.uint8
+    ), array
+
+
+@pytest.mark.parametrize("shares", [(1, 0.3), (1, 0.7, 0.7, 0.5), (0.8, 0.8)])
+def test_merged_arrays_are_plotted_and_called_as_by_an_exact_fit(shares):
+    counts, truth = simulate((250, 170, 110, 70), 12_000, fst=0.02, missing=0.01)
+    counts, array = on_arrays(counts, shares, np.random.default_rng(0))
+    analysis, labels = GenotypeAnalysis(dataset_of(counts)), labels_of(first_of_each(truth, 5))
+    (whole, exact_calls), (part, calls) = (
+        (analysis.project(labels, r.with_method("pca")).axes[:, :3], analysis.assign(labels, r))
+        for r in (Recipe(), SUBSET)
+    )
+    assert np.linalg.norm(abs(part) - abs(whole)) < 0.05 * np.linalg.norm(whole)
+    assert (called(calls) == truth).mean() > 0.99
+    assert ((calls.flag == Flag.LITTLE_DATA) == (exact_calls.flag == Flag.LITTLE_DATA)).all()
+    purity = [c.ancestry.fractions[array == 1].max(axis=1).mean() for c in (calls, exact_calls)]
+    assert purity[0] == pytest.approx(purity[1], abs=0.03)
+
+
+@pytest.mark.parametrize("most_by_rows", [5000, 10])
+def test_a_second_data_set_on_the_array_of_some_fitted_samples_lies_among_them(
+    monkeypatch, most_by_rows
+):
+    monkeypatch.setattr(screening, "_MOST_BY_ROWS", most_by_rows)
+    counts, truth = simulate((150, 150, 150), 12_000, fst=0.03)
+    own, new, lacking = counts[::2].copy(), counts[1::2].copy(), np.arange(12_000) % 4 > 0
+    own[np.ix_(np.arange(225) % 5 < 2, lacking)] = new[:, lacking] = NO_CALL
+    analysis, labels = (
+        analysis_with_query(own, new),
+        labels_of([*first_of_each(truth[::2], 5), *[""] * 225]),
+    )
+    reach = np.linalg.norm(
+        analysis.project(labels, Recipe().with_method("pca")).axes[:, :2], axis=1
+    )
+    assert reach[225:].mean() / reach[:225].mean() == pytest.approx(1, abs=0.05)
+    assert (called(analysis.assign(labels, Recipe()))[225:] == truth[1::2]).all()

@@ -27,7 +27,7 @@ def automatic_calls(
     classes = known_classes(labels.weights[fit.fitted])
     ranked = fit.for_everyone(np.searchsorted(classes, found.ranked[:, :2]), UNKNOWN)
     doubts = {
-        Flag.LITTLE_DATA: found.little_data,
+        Flag.LITTLE_DATA: fit.little_data(progress),
         Flag.OUTSIDE: found.outside,
         Flag.UNCERTAIN: found.uncertain,
     }

@@ -56,10 +56,12 @@ class Fit:
 
     def little_data(self, progress: Progress) -> Bools:
         """Which samples have too few calls to be trusted."""
-        fitted = self.screened.kept.calls[self.fitted]
-        placed = self.panel.worth(progress)[self.placed] if self._placing else fitted[:0]
-        usual = float(np.median(fitted))
-        return np.append(fitted < LITTLE_DATA * usual, have_little_data(placed, usual))
+        calls, projected = self.screened.kept.calls, self.screened.projected
+        usual = float(np.median(calls[self.screened.fitted]))
+        few = calls < LITTLE_DATA * usual
+        if projected.any():
+            few[projected] = have_little_data(self.panel.worth(progress)[projected], usual)
+        return np.append(few[self.fitted], few[self.placed])
 
     def embedding(self, weights: Floats, recipe: Recipe, progress: Progress) -> Embedding:
         method, space = recipe.method, self.spaces.space(recipe, progress)

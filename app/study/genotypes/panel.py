@@ -4,10 +4,10 @@ import numpy as np
 
 from algorithms.arrays import Floats
 from algorithms.genotypes.dosages import Genotypes
-from algorithms.genotypes.gram import standardising_weights
 from algorithms.genotypes.haploids import diploid_calls
 from algorithms.genotypes.heterozygosity import standardised_heterozygosity
 from algorithms.genotypes.streamed import WeightedCalls
+from algorithms.genotypes.weights import standardising_weights
 from algorithms.work import Progress
 from app.formats.dataset import GenotypeDataset
 from app.study.genotypes.screening import Screened

@@ -93,7 +93,7 @@ def screen(dataset: GenotypeDataset, recipe: Recipe, progress: Progress) -> Scre
     pairs = None
     if most := settings["max_kinship"]:
         pairs = relatives(dataset, judged, min(most, THIRD_DEGREE), progress)
-        _project_relatives(cast, dataset, pairs.where(pairs.kinship > most), judged.calls)
+        _project_relatives(cast, dataset, pairs.where(pairs.kinship > most), judged.calls, progress)
     while True:  # Until the markers are those of the very samples that are fitted.
         if (cast.fitted != kept.samples).any():
             kept = filtered(candidates=cast.candidates())
@@ -156,9 +156,11 @@ def _overlaps(dataset: GenotypeDataset, kept: Kept) -> Iterator[str]:
         yield f"{name} has {usable:,} of the kept markers."
 
 
-def _project_relatives(cast: Cast, dataset: GenotypeDataset, pairs: Pairs, calls: Floats) -> None:
+def _project_relatives(
+    cast: Cast, dataset: GenotypeDataset, pairs: Pairs, calls: Floats, progress: Progress
+) -> None:
     pairs, notes = pairs.among(cast.fitted), [""] * dataset.n_samples
-    for sample, pair in set_aside(pairs, calls).items():
+    for sample, pair in set_aside(pairs, calls, progress).items():
         relative = dataset.sample_ids[pairs.first[pair] + pairs.second[pair] - sample]
         kinship = pairs.kinship[pair]
         notes[sample] = f"projected only as a relative of {relative} (kinship {kinship:.3f})"

@@ -65,6 +65,9 @@ class Trials:
         self._recipes = {route: route.recipe(recipe) for s in scenarios for route in s.routes}
         named = {route: r for route, r in self._recipes.items() if route.classifier != AUTO}
         self._spaces = {route: fit.spaces.space(r, progress) for route, r in named.items()}
+        for route, space in self._spaces.items():
+            if named[route].method.estimator:
+                space.scores(progress)  # Once and on all cores, not by each trial that comes first.
         if len(named) < len(self._recipes):
             self._atlas = fit.spaces.atlas(progress)
         self._fixed_clusters: dict[Route, Ints] = {}
