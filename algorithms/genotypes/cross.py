@@ -12,7 +12,7 @@ import numpy as np
 from algorithms.arrays import Bools, Floats, Ints, Singles
 from algorithms.genotypes.decoding import decoded, deviations
 from algorithms.genotypes.dosages import Genotypes
-from algorithms.genotypes.gap_fit import fit_places, moments_of
+from algorithms.genotypes.gap_fit import BANDS, by_band, fit_places, moments_of
 from algorithms.genotypes.gram import count_offsets
 from algorithms.genotypes.haploids import hidden_heterozygosity
 from algorithms.genotypes.quality import Kept
@@ -92,8 +92,8 @@ class _Sums:
         self._products, self._norms = np.zeros((q, n)), np.zeros(q)
         self._held = np.full(q, 1e-12 * self._total)
         self._unshared = np.zeros((q, n if self._gappy.any() else 1))
-        # Products of loadings: at each projected sample's markers, and in the last row at all.
-        self._moments = np.zeros((q + 1, axes * (axes + 1) // 2))
+        width = axes * (axes + 1) // 2 + BANDS
+        self._moments, self._whole = np.zeros((q, width)), np.zeros((BANDS, width))
         size = int(np.clip(_BLOCK_VALUES // n, _MARKERS_PER_TASK, _MOST_MARKERS))
         for block in spans(m, size):
             self._add(block, part_of(progress, block.start / m, (block.stop - block.start) / m))
@@ -112,7 +112,7 @@ class _Sums:
 
     def cross(self) -> Cross:
         products, basis = self.scaled(), self._basis.astype(np.float64)
-        whole, scale = self._moments[-1], self._total / self._held
+        whole, scale = self._whole, self._total / self._held
         places = np.empty((len(scale), basis.shape[1]))
 
         def refit(rows: slice) -> None:
@@ -142,7 +142,7 @@ class _Sums:
 
         map_blocks(decode, spans(size, _MARKERS_PER_TASK))
         moments = moments_of(loadings, self._call_rate[block], self._variance[block])
-        self._moments[-1] += moments.sum(axis=0, dtype=np.float64)
+        self._whole += by_band(moments, self._call_rate[block])
         task = partial(self._add_rows, block, others, lacks[gappy] if lacks.size else None, moments)
         map_blocks(task, spans(len(self._projected), _SAMPLES_PER_TASK), progress, STAGE)
 

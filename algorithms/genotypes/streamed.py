@@ -14,7 +14,7 @@ from algorithms.arrays import Bools, Floats, Singles
 from algorithms.genotypes.batches import find_batches
 from algorithms.genotypes.decoding import ValueOf, decoded, deviations
 from algorithms.genotypes.dosages import Genotypes
-from algorithms.genotypes.gap_fit import fit_places, moments_of
+from algorithms.genotypes.gap_fit import by_band, fit_places, moments_of
 from algorithms.genotypes.haploids import hidden_heterozygosity
 from algorithms.genotypes.passes import STAGE, sums_over_markers, sums_over_samples
 from algorithms.genotypes.quality import Kept
@@ -169,7 +169,7 @@ class StreamedRows:
         def moments(span: slice) -> Singles:
             return moments_of(loadings[span], rate[span], calls.variance[span])
 
-        whole = np.sum([moments(span).sum(axis=0, dtype=np.float64) for span in tiles], axis=0)
+        whole = np.sum([by_band(moments(span), rate[span]) for span in tiles], axis=0)
         for chunk in spans(len(gappy), _GAPPY_AT_ONCE):
             seen = calls.scale[gappy[chunk], None] * sums_over_markers(
                 calls.genotypes, calls.kept.markers, gappy[chunk], _called, moments, progress

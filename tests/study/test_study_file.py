@@ -16,6 +16,7 @@ from app.study import recipe
 from app.study.example import example_study
 from app.study.expression import tables as for_expression
 from app.study.file.places import AS_SAVED, Moved, Whereabouts
+from app.study.file.schema import VERSION
 from app.study.file.saving import save_study
 from app.study.file.snapshot import Snapshot
 from app.study.genotypes import tables as for_genotypes
@@ -163,7 +164,7 @@ def test_a_table_is_read_the_same_way_once_the_sheet_that_turned_it_is_gone(tmp_
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda c: c.update(version=2, more=1), "saved by a newer Stratiscope.*Update"),
+        (lambda c: c.update(version=VERSION + 1, more=1), "saved by a newer Stratiscope.*Update"),
         (lambda c: c.update(format="other"), "not a Stratiscope study"),
         (lambda c: c.pop("labels"), "damaged: .*missing required field `labels`"),
         (lambda c: c["samples"].append(7), "damaged: Expected `str`, got `int` .*samples"),

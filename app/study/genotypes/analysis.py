@@ -122,7 +122,7 @@ class GenotypeAnalysis:
 
 def _callable(labels: Labels, fit: Fit, recipe: Recipe) -> Floats:
     """The fitted samples' weights, if they can give calls. Known samples may have been left out."""
-    weights = labels.weights[fit.fitted]
+    weights = labels.weights_of(fit.fitted)
     check_callable(weights, recipe)
     return weights
 
