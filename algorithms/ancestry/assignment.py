@@ -40,7 +40,6 @@ class Assignment:
     outside : (n,), unlabelled samples that fit no known class
     new_groups : (n,), the proposed group of an outside sample, from 0 for the largest. UNKNOWN
         for the other samples, and for an outside one that is alone.
-    little_data : (n,)
     suspect : (n,), known samples that are confidently placed in another class, or whose label
         alone ties a distinct group to its class
     axes : (n, axes), for plotting, in units of a sample's noise
@@ -53,7 +52,6 @@ class Assignment:
     known: Bools
     outside: Bools
     new_groups: Ints
-    little_data: Bools
     suspect: Bools
     axes: Floats
     view: tuple[int, int]
@@ -87,7 +85,7 @@ def assign(
         lone_labels(atlas.groups, weights),
     )
     each, of, principal = atlas.individual, atlas.groups.of, atlas.axes
-    seeds, little_data = fit.seeds, atlas.little_data
+    seeds = fit.seeds
     # A class's only label made that class, so the others have no opinion of it: it stands.
     stands = weights.any(axis=1) & ~np.any(folds, axis=0)
     if newcomers:
@@ -96,7 +94,6 @@ def assign(
         known, lone, stands = (np.pad(flags, added[0]) for flags in (known, lone, stands))
         each, of = np.append(each, np.arange(n, len(opinions))), np.append(of, newcomers.group)
         principal = np.vstack([principal, newcomers.axes])
-        little_data = np.append(little_data, newcomers.little_data)
     # A group that rests on one label is as likely to be of no known class.
     resting = np.isin(of, of[lone])
     opinions[resting] = (opinions[resting] + 1 / len(classes)) / 2
@@ -115,7 +112,6 @@ def assign(
         known=known,
         outside=fit.outside[each],
         new_groups=fit.new_groups[each],
-        little_data=little_data,
         suspect=known & ((elsewhere >= CONFIDENT) | lone[each]),
         axes=axes[each],
         view=best_axes(axes[:n, :choice], weights[:n]),

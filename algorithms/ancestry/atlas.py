@@ -11,7 +11,6 @@ from algorithms.work import Progress, silent
 _MOST_AXES = 60
 _STRAY_EXCESS = 0.15  # Of the usual squared distance. A child of first cousins has 0.06.
 _STRAY_SPREADS = 4.0
-LITTLE_DATA = 0.5  # Of the median call rate.
 
 
 class Atlas:
@@ -35,7 +34,6 @@ class Atlas:
     lengths : (individuals,), self-similarity less heterozygosity: the squared length of the
         allele frequencies that each was drawn from
     strays : (individuals,), those that are far even from their own group
-    little_data : (n,), samples with far fewer calls than most
     """
 
     def __init__(
@@ -45,7 +43,6 @@ class Atlas:
         heterozygosity: Floats,
         progress: Progress = silent,
     ) -> None:
-        self.little_data: Bools = call_rates < LITTLE_DATA * np.median(call_rates)
         best = representatives(kernel, call_rates, progress)
         self.kept, self.individual = np.unique(best, return_inverse=True)
         n = len(self.kept)

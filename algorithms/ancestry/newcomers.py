@@ -4,13 +4,12 @@ from functools import partial
 
 import numpy as np
 
-from algorithms.ancestry.atlas import LITTLE_DATA, Atlas
+from algorithms.ancestry.atlas import Atlas
 from algorithms.ancestry.similarity import STAGE, summed
-from algorithms.arrays import Bools, Floats, Ints
+from algorithms.arrays import Floats, Ints
 from algorithms.projection.placement import Times, without_echo
 from algorithms.work import Progress, silent
 
-_ENOUGH_CALLS = 5_000  # A smaller array is no reason to doubt all of its samples.
 _OFF_LINE = 6.0  # Standard deviations. Each sample is tried against up to 80 groups.
 _MOST_LANDMARKS, _MOST_PAIRS = 512, 8_000_000
 _COMPANY = 8  # Fewer that are alike may be a family.
@@ -21,10 +20,6 @@ def landmarks(n_new: int) -> Ints:
     """The newcomers that all others are compared with; few, so the cost stays in proportion."""
     count = min(n_new, _MOST_LANDMARKS, _MOST_PAIRS // n_new)
     return np.linspace(0, n_new - 1, count * (count > _COMPANY)).astype(int)
-
-
-def have_little_data(calls: Floats, usual_calls: float) -> Bools:
-    return np.asarray(calls < min(LITTLE_DATA * usual_calls, _ENOUGH_CALLS))
 
 
 class Newcomers:
@@ -44,7 +39,7 @@ class Newcomers:
     times : multiplies their rows of the similarity matrix, (new, individuals), by columns
     group : (new,), the nearest natural group
     displaced : (new,), the squared distance from that group, as far as it is beyond doubt
-    axes, lengths, little_data, precision, strays, to_own : as for the fitted samples
+    axes, lengths, precision, strays, to_own : as for the fitted samples
     """
 
     def __init__(
@@ -61,7 +56,6 @@ class Newcomers:
         similarity, groups = atlas.similarity, atlas.groups
         usual_calls = similarity.usual_call_rate * n_markers
         self.precision: Floats = np.clip(calls / usual_calls, 1e-3, 1)
-        self.little_data = have_little_data(calls, usual_calls)
 
         progress(STAGE, None)
         # The atlas is centred on the individuals, and the kernel on all of their replicates.

@@ -25,7 +25,7 @@ def by_band(moments: Singles, call_rate: Floats) -> Floats:
 
 
 def _in_band(call_rate: Floats) -> Floats:
-    return np.eye(BANDS)[np.rint(call_rate * (BANDS - 1)).astype(int)]
+    return np.asarray(np.eye(BANDS)[np.rint(call_rate * (BANDS - 1)).astype(int)])
 
 
 def fit_places(along: Floats, seen: Floats, whole: Floats) -> tuple[Floats, Floats]:

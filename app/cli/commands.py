@@ -13,7 +13,8 @@ from app.cli.opening import open_study
 from app.cli.route import with_options
 from app.cli.status import exit_status
 from app.cli.terminal import Terminal, with_the_last
-from app.formats.dataset import ExpressionDataset, Kind, some_of
+from app.formats.dataset import ExpressionDataset, Kind
+from app.formats.wording import some_of
 from app.study.analysis import Analysis, analysis_of
 from app.study.example import example_study
 from app.study.exports import export_calls, export_fractions, export_matrix, export_projection

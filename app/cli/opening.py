@@ -5,10 +5,10 @@ from dataclasses import fields, replace
 from pathlib import Path
 
 from app.cli.terminal import Terminal
-from app.formats.dataset import some_of
 from app.formats.readers import read_dataset
 from app.formats.reading import AS_FOUND, CHOICES, Ambiguous, ReadOptions
 from app.formats.sheet import has_no_ids, read_sheet, sheet_clues
+from app.formats.wording import some_of
 from app.study.cohort import joined, read_cohort, with_cohort
 from app.study.opening import own_classes
 from app.study.study import Study

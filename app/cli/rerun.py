@@ -8,10 +8,10 @@ from app.cli.destinations import check_destinations
 from app.cli.terminal import Terminal
 from app.formats.replacing import CannotWrite
 from app.study.file.loading import load_study
-from app.study.file.outputs import NAMES, is_output
 from app.study.file.places import Whereabouts
-from app.study.file.rerun import LARGE, Rerun
+from app.study.file.rerun import Rerun
 from app.study.file.versions import versions, versions_text
+from app.study.outputs import OUTPUTS, Output
 from app.study.study import Study
 
 
@@ -31,30 +31,32 @@ def rerun(options: Namespace, terminal: Terminal) -> None:
         )
     again = Rerun(loaded, terminal.progress, terminal.say)
     writers = again.writers()
-    names = options.files or [name for name in writers if name not in LARGE]
-    if unknown := [name for name in names if name not in writers]:
-        raise InputError(f"The study gives no {unknown[0]}. It gives {', '.join(writers)}.")
-    paths = {name: options.out_dir / f"{name}.csv" for name in names}
+    given = {output.name: output for output in writers}
+    names = options.files or [name for name, output in given.items() if not output.large]
+    if unknown := [name for name in names if name not in given]:
+        raise InputError(f"The study gives no {unknown[0]}. It gives {', '.join(given)}.")
+    places = {output: options.out_dir / f"{output.name}.csv" for output in OUTPUTS}
+    paths = {given[name]: places[given[name]] for name in names}
     options.out_dir.mkdir(parents=True, exist_ok=True)
-    for path in paths.values():
-        _check_ours(path, study)
+    for output, path in paths.items():
+        _check_ours(output, path, study)
     check_destinations(list(paths.values()), study.inputs)
 
     # Every result needs this, so its refusal is that of the whole run.
     terminal.say(loaded.analysis.filtering(study.recipe, terminal.progress).summary)
     written = set()
-    for name, path in paths.items():
+    for output, path in paths.items():
         try:
-            writers[name](path)
+            writers[output](path)
         except InputError as refusal:
             if options.files or isinstance(refusal, CannotWrite | ClusterError):
                 raise
             terminal.say(f"No {path.name}: {refusal}")
         else:
-            written.add(name)
+            written.add(output)
             terminal.say(f"Wrote {path}.")
-    others = (options.out_dir / f"{name}.csv" for name in NAMES if name not in written)
-    if left := [path.name for path in others if is_output(path, study)]:
+    others = {output: path for output, path in places.items() if output not in written}
+    if left := [path.name for output, path in others.items() if output.wrote(path, study)]:
         terminal.say(f"Warning: left in {options.out_dir} by another run: {', '.join(left)}.")
     if again.differing:
         raise InputError(
@@ -64,10 +66,10 @@ def rerun(options: Namespace, terminal: Terminal) -> None:
         )
 
 
-def _check_ours(path: Path, study: Study) -> None:
+def _check_ours(output: Output, path: Path, study: Study) -> None:
     if not path.is_file():
         return
     if any(source.exists() and path.samefile(source) for source in study.inputs):
         raise CannotWrite(f"{path} is an input, and is never changed. Use another --out-dir.")
-    if not is_output(path, study):
+    if not output.wrote(path, study):
         raise CannotWrite(f"{path} is not from an earlier run, so it stays. Use another --out-dir.")

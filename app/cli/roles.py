@@ -7,9 +7,9 @@ from pathlib import Path
 
 from algorithms.errors import InputError
 from app.cli.values import flag_of
-from app.formats.dataset import some_of
 from app.formats.spelling import spelling_key
 from app.formats.text import MOST_SHEET_BYTES, read_text
+from app.formats.wording import some_of
 from app.study.roles import Role
 from app.study.study import Study
 

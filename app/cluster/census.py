@@ -13,6 +13,7 @@ from distributed.security import Security
 from algorithms.errors import ClusterError
 from algorithms.work import Progress
 from app import __version__
+from app.formats.wording import counted
 
 # A Dask resource. Our workers offer it and our tasks need it, so no other worker gets our data.
 _PRODUCT = "stratiscope-"
@@ -39,12 +40,12 @@ class Census:
         return sum(self.fit.values())
 
     def __str__(self) -> str:
-        text = f"{_count(len(self.fit), 'worker')}, {_count(self.threads, 'thread')}"
+        text = f"{counted(len(self.fit), 'worker')}, {counted(self.threads, 'thread')}"
         return f"{text}; not used: {self.describe_unfit()}" if self.unfit else text
 
     def describe_unfit(self) -> str:
         reasons = sorted(set(self.unfit))
-        return ", ".join(f"{_count(self.unfit.count(why), 'worker')} {why}" for why in reasons)
+        return ", ".join(f"{counted(self.unfit.count(why), 'worker')} {why}" for why in reasons)
 
 
 def take_census(
@@ -119,7 +120,3 @@ def _security(address: str, role: str) -> dict[str, Any]:
 def _why_unfit(resources: dict[str, float]) -> str:
     versions = [name.removeprefix(_PRODUCT) for name in resources if name.startswith(_PRODUCT)]
     return f"of version {versions[0]}" if versions else "without Stratiscope"
-
-
-def _count(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"

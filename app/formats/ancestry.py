@@ -8,9 +8,10 @@ import numpy as np
 
 from algorithms.arrays import Floats
 from algorithms.errors import InputError
-from app.formats.dataset import Column, some_of
+from app.formats.dataset import Column
 from app.formats.mixture import format_label, normalised
 from app.formats.text import read_text
+from app.formats.wording import some_of
 
 ANCESTRY = "ancestry"
 

@@ -1,7 +1,6 @@
 """What every reader returns."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -128,17 +127,3 @@ class ExpressionDataset(Dataset):
     values: Floats
     descriptions: Sequence[str] = ()
     coordinates: bool = False
-
-
-def repeated(values: Iterable[str]) -> list[str]:
-    return [value for value, count in Counter(values).items() if count > 1]
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def some_of(values: Sequence[str], most: int = 5) -> str:
-    """A list that is short enough for a message."""
-    more = f" and {len(values) - most:,} more" if len(values) > most else ""
-    return ", ".join(values[:most]) + more

@@ -11,7 +11,7 @@ from pathlib import Path
 from algorithms.errors import InputError
 from algorithms.work import Progress, silent
 from app.formats.ancestry import ANCESTRY, ancestry_column, is_numeric, read_q_file
-from app.formats.dataset import Column, Dataset, Kind, some_of
+from app.formats.dataset import Column, Dataset, Kind
 from app.formats.missing import UNKNOWN_MARKS
 from app.formats.reading import AS_FOUND, Ambiguous, ReadOptions
 from app.formats.sheet_cls import cls_size, read_cls
@@ -19,6 +19,7 @@ from app.formats.sheet_layout import LABEL_HEADINGS, Layout, find_layout
 from app.formats.spelling import one_spelling
 from app.formats.streams import suffix_of
 from app.formats.text import read_text
+from app.formats.wording import some_of
 from app.formats.workbook import is_workbook, rows_of, worksheets
 
 _MOST_CELLS = 2_000_000

@@ -14,10 +14,11 @@ from itertools import zip_longest
 
 from algorithms.errors import InputError
 from algorithms.work import Progress
-from app.formats.dataset import Dataset, some_of
+from app.formats.dataset import Dataset
 from app.formats.formulas import unguard
 from app.formats.sheet_ids import IdIndex, IdMatch, best_match, is_id_heading
 from app.formats.tables.cells import shape_of
+from app.formats.wording import some_of
 
 # In order of preference.
 LABEL_HEADINGS = ("label", "population", "pop", "class", "ancestry", "group", "cluster", "breed")

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 
-from app.formats.dataset import Column, some_of
+from app.formats.dataset import Column
+from app.formats.wording import some_of
 
 _SHORTEST_CASELESS = 3  # "Aa" and "aa" may be two classes; "Han" and "HAN" are not.
 _ALLELE_PAIRS = re.compile(r"(?:([a-z])\1[ /;_-]?)+", re.I)

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMainWindow
 
 from algorithms.work import Progress
-from app.formats.dataset import Kind, some_of
+from app.formats.dataset import Kind
 from app.formats.dropped import sort_dropped
 from app.formats.genotype_readers import GENOTYPE_SUFFIXES
 from app.formats.preview import Corner, corners
@@ -18,6 +18,7 @@ from app.formats.provenance import anchored
 from app.formats.reading import AS_FOUND, ReadOptions
 from app.formats.replacing import STUDY_SUFFIX, is_study
 from app.formats.tables.formats import TABLE_SUFFIXES, is_plain_table
+from app.formats.wording import some_of
 from app.formats.workbook import WORKBOOK_SUFFIXES
 from app.gui.controller import Controller, Place
 from app.gui.dialogs import FileDialogs

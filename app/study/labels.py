@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 
 from algorithms.arrays import UNKNOWN, Bools, Floats, Ints
 from algorithms.errors import InputError
-from app.formats.dataset import Column, some_of
+from app.formats.dataset import Column
 from app.formats.missing import UNKNOWN_MARKS
 from app.formats.mixture import format_label
 from app.formats.spelling import spelling_key
+from app.formats.wording import some_of
 from app.study.label_cells import Given, given_in, look_up
 
 MOST_CLASSES = 500

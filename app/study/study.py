@@ -14,11 +14,12 @@ import numpy as np
 from algorithms.arrays import UNKNOWN, Bools
 from algorithms.errors import InputError
 from algorithms.evaluation.protocols import reveal_all
-from app.formats.dataset import Column, Dataset, Kind, some_of
+from app.formats.dataset import Column, Dataset, Kind
 from app.formats.missing import UNKNOWN_MARKS
 from app.formats.mixture import parse_label
 from app.formats.sheet import Sheet
 from app.formats.spelling import spelling_key
+from app.formats.wording import some_of
 from app.study.label_cells import look_up
 from app.study.labels import Labels, Origin, decode, encode
 from app.study.look import Look

@@ -18,9 +18,11 @@ from algorithms.errors import InputError
 from algorithms.genotypes.packed import NO_CALL
 from algorithms.genotypes.simulate import draw_counts, drift
 from algorithms.work import silent
+from app.study.genotypes.analysis import GenotypeAnalysis
+from app.study.recipe import Recipe
 from tests.ancestry_support import atlas_of, error, first, simulated
 from tests.reference import ancestry as naive
-from tests.support import simulate
+from tests.support import dataset_of, simulate
 
 
 @pytest.fixture(scope="module")
@@ -70,7 +72,7 @@ def test_distinct_populations_are_called_without_flags(distinct, count):
     atlas, truth = distinct
     result = assign(atlas, first(truth, count))
     assert error(result, truth) == 0
-    assert not (result.outside | result.uncertain | result.suspect | result.little_data).any()
+    assert not (result.outside | result.uncertain | result.suspect).any()
     np.testing.assert_allclose(result.probabilities.sum(axis=1), 1)
     np.testing.assert_array_equal(result.ranked[:, 0], result.calls)
 
@@ -184,8 +186,12 @@ def test_gappy_samples_are_flagged_and_less_sure():
     counts, _ = simulate((60, 60), markers=6000, fst=0.006)
     truth, gappy = np.repeat([0, 1], 60), np.arange(120) % 60 >= 52
     gaps = np.random.default_rng(1).random(counts.shape) < 0.85
-    result = assign(atlas_of(np.where(gaps & gappy[:, None], NO_CALL, counts)), first(truth, 10))
-    np.testing.assert_array_equal(result.little_data, gappy)
+    counts = np.where(gaps & gappy[:, None], NO_CALL, counts)
+    result, fit = (
+        assign(atlas_of(counts), first(truth, 10)),
+        GenotypeAnalysis(dataset_of(counts)).fits(Recipe()).base,
+    )
+    np.testing.assert_array_equal(fit.little_data(silent), gappy)
     assert not result.outside.any()
     doubt = 1 - result.probabilities.max(axis=1)
     assert doubt[gappy].mean() > 2 * doubt[~gappy].mean()

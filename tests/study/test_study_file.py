@@ -16,8 +16,8 @@ from app.study import recipe
 from app.study.example import example_study
 from app.study.expression import tables as for_expression
 from app.study.file.places import AS_SAVED, Moved, Whereabouts
-from app.study.file.schema import VERSION
 from app.study.file.saving import save_study
+from app.study.file.schema import VERSION
 from app.study.file.snapshot import Snapshot
 from app.study.genotypes import tables as for_genotypes
 from app.study.study import Study

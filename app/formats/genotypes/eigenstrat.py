@@ -12,7 +12,6 @@ from algorithms.arrays import Bytes
 from algorithms.errors import InputError
 from algorithms.genotypes.packed import NO_CALL, pack_codes, unpack_codes
 from algorithms.work import spans
-from app.formats.dataset import some_of
 from app.formats.gauge import Gauge
 from app.formats.genotypes.builder import GenotypeBuilder
 from app.formats.genotypes.by_sample import turned
@@ -33,6 +32,7 @@ from app.formats.genotypes.marker_tables import (
 from app.formats.genotypes.samples import Samples, named_samples, sex_of
 from app.formats.reading import ReadOptions
 from app.formats.streams import open_stream
+from app.formats.wording import some_of
 
 # Gives the counts, (loci, n), at each span of markers in turn.
 Source = Callable[[slice], Bytes]

@@ -7,9 +7,9 @@ import numpy as np
 from algorithms.arrays import Bools, Ints
 from algorithms.errors import InputError
 from algorithms.work import Progress
-from app.formats.dataset import some_of
 from app.formats.genotypes.builder import GenotypeBuilder
 from app.formats.marker_map import MarkerMap
+from app.formats.wording import some_of
 
 
 def join(parts: Iterable[GenotypeBuilder], progress: Progress) -> GenotypeBuilder:

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from algorithms.errors import InputError
-from app.formats.dataset import Column, repeated, some_of
+from app.formats.dataset import Column
 from app.formats.text import UNREADABLE
+from app.formats.wording import repeated, some_of
 
 _SEXES = dict.fromkeys(("1", "M", "MALE"), "male") | dict.fromkeys(("2", "F", "FEMALE"), "female")
 

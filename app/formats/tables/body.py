@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from algorithms.arrays import Floats
 from algorithms.errors import InputError
 from algorithms.work import spans
-from app.formats.dataset import some_of
 from app.formats.formulas import unguard
 from app.formats.memory import check_memory
 from app.formats.reading import ReadOptions
@@ -20,6 +19,7 @@ from app.formats.tables.limits import check_cells
 from app.formats.tables.numbers import BadCell, Numbers
 from app.formats.tables.runs import Run
 from app.formats.tables.table import Table
+from app.formats.wording import some_of
 
 Block = NDArray[Any]
 Convert = Callable[[list[str]], Block]

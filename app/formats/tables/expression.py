@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.arrays import Floats
 from algorithms.errors import InputError
-from app.formats.dataset import ExpressionDataset, repeated, some_of
+from app.formats.dataset import ExpressionDataset
 from app.formats.genotypes.samples import Samples
 from app.formats.memory import check_memory
 from app.formats.missing import NO_VALUE
@@ -16,6 +16,7 @@ from app.formats.tables.body import Body, as_floats
 from app.formats.tables.cells import Heading, heading_of
 from app.formats.tables.samples import summary
 from app.formats.tables.table import Table
+from app.formats.wording import repeated, some_of
 
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = re.compile(

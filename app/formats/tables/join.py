@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.errors import InputError
-from app.formats.dataset import Column, Dataset, ExpressionDataset, repeated, some_of
+from app.formats.dataset import Column, Dataset, ExpressionDataset
 from app.formats.memory import check_memory
+from app.formats.wording import repeated, some_of
 
 
 def join(datasets: Sequence[Dataset]) -> Dataset:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.errors import InputError
-from app.formats.dataset import Dataset, Kind, some_of
+from app.formats.dataset import Dataset, Kind
 from app.formats.genotypes.builder import Loci
 from app.formats.genotypes.samples import Samples
 from app.formats.reading import ReadOptions
@@ -25,6 +25,7 @@ from app.formats.tables.orientation import Sides, are_axes, samples_in_rows
 from app.formats.tables.paired import are_alleles, in_pairs, names_of_pairs
 from app.formats.tables.samples import numbered, samples_of
 from app.formats.tables.table import Table
+from app.formats.wording import some_of
 
 _MOST_IN_LONG_FORM = 3
 _CELLS_OF_A_ROW = 200

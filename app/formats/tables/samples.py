@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from app.formats.dataset import Column, counted
+from app.formats.dataset import Column
 from app.formats.genotypes.samples import Samples, named_samples
 from app.formats.missing import UNKNOWN_MARKS
 from app.formats.sheet_layout import column_names
 from app.formats.tables.table import Table
+from app.formats.wording import counted
 
 _FILE = re.compile(
     r"(?:.*[/\\])?(.+?)(?:[._]?Aligned.*|[._]sorted)?\.(?:bam|sam|cram|cel)(?:\.gz)?", re.I

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from app.formats.dataset import some_of
+from app.formats.wording import some_of
 from app.gui.tasks import Task
 from app.study.expression.results import Evaluation
 from app.study.genotypes.results import Comparison

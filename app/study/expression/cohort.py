@@ -10,7 +10,8 @@ from algorithms.arrays import Ints
 from algorithms.errors import InputError
 from algorithms.expression.cohorts import on_one_scale
 from algorithms.expression.transforms import FEWEST_TO_NORMALISE
-from app.formats.dataset import Dataset, ExpressionDataset, counted, some_of
+from app.formats.dataset import Dataset, ExpressionDataset
+from app.formats.wording import counted, some_of
 
 _LEAST_COVERAGE = 0.5  # Of the smaller table's genes.
 _VERSION = re.compile(r"^(ens[a-z]*\d+)\.\d+$")

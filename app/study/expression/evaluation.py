@@ -9,7 +9,7 @@ from algorithms.arrays import Floats, Ints
 from algorithms.evaluation.scores import balanced_accuracy, confusion, roc_curve
 from algorithms.evaluation.statistics import Summary, over_units, pooled, summarise
 from algorithms.work import Progress
-from app.formats.dataset import some_of
+from app.formats.wording import some_of
 from app.study.expression.analysis import ExpressionAnalysis
 from app.study.expression.methods import ON_ALL
 from app.study.expression.plan import SPLIT, Plan

@@ -9,7 +9,7 @@ import numpy as np
 
 from algorithms.errors import InputError
 from algorithms.work import Progress
-from app.formats.dataset import repeated, some_of
+from app.formats.wording import repeated, some_of
 from app.study.analysis import Analysis, analysis_of
 from app.study.file import schema
 from app.study.file.basis import BasisReader, Damage, require

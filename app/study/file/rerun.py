@@ -1,7 +1,7 @@
-"""Compute a saved study again, and name the files that the window would export from it."""
+"""Compute a saved study again, for the files that the window would export from it."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cache, partial
 from pathlib import Path
 from typing import TypeVar
@@ -9,9 +9,7 @@ from typing import TypeVar
 from algorithms.errors import InputError
 from algorithms.work import Progress
 from app.formats.csv_out import csv_line
-from app.formats.dataset import ExpressionDataset, Kind
-from app.study import exports, live, tables
-from app.study.choices import AUTO
+from app.study import live, tables
 from app.study.expression import live as expression_live
 from app.study.expression import tables as for_expression
 from app.study.expression.results import Evaluation, GeneList
@@ -20,23 +18,12 @@ from app.study.file.snapshot import Kept, Slow
 from app.study.file.standing import is_finished, is_outdated
 from app.study.genotypes import tables as for_genotypes
 from app.study.genotypes.results import Comparison
-from app.study.quality.report import export_check
+from app.study.outputs import GENE_TABLE, OUTPUTS, Computed, Output, Source, Tabled
 from app.study.scoring import Scoring
 
 Result = TypeVar("Result")
 SlowResult = TypeVar("SlowResult", bound=Slow)
 Writer = Callable[[Path], object]
-
-# About as large as the data itself, so they are written only when asked for.
-LARGE = ("matrix", "loadings")
-
-_CHECKS = {
-    "sample_quality": "samples",
-    "filter_counts": "steps",
-    "relatives": "kinship",
-    "loadings": "loadings",
-    "fst": "fst",
-}
 
 
 class Rerun:
@@ -49,56 +36,39 @@ class Rerun:
         self.differing: list[str] = []  # The results that did not come out as saved.
         self._outcome = cache(lambda: _last(live.refit(self._analysis, self._study, progress)))
 
-    def writers(self) -> dict[str, Writer]:
-        """By the title in the Export menu, in lower case and with underscores.
-
-        But labels.csv is what many call their own sheet.
-        """
-        study, progress = self._study, self._progress
-        for_kind = self._genotypes if study.dataset.kind == Kind.GENOTYPES else self._expression
+    def writers(self) -> dict[Output, Writer]:
+        """For the outputs that the study gives."""
+        sources = self._sources()
         return {
-            "known_labels": partial(exports.export_labels, study),
-            "calls": self._by_sample(exports.export_calls),
-            "projection": self._by_sample(exports.export_projection),
-            "matrix": partial(exports.export_matrix, study, progress=progress),
-            "confusion": self._table(lambda: self._scorings()[0], tables.confusion_table),
-            "scree": self._table(
-                lambda: self._analysis.scree(study.recipe, progress), tables.scree_table
-            ),
-            **dict(for_kind()),
+            output: partial(self._write, output.how, sources)
+            for output in OUTPUTS
+            if output.suits(self._study)
+            and (isinstance(output.how, Computed) or output.how.source in sources)
         }
 
-    def _genotypes(self) -> Iterator[tuple[str, Writer]]:
-        if self._study.recipe.classifier_name == AUTO:
-            yield "fractions", self._by_sample(exports.export_fractions)
-        yield "errors", self._table(self._scorings, tables.live_error_table)
-        for name, check in _CHECKS.items():
-            yield name, self._by_sample(partial(export_check, check))
-        if kept := self._results.comparison:
-            comparison = cache(partial(self._comparison, kept))
-            yield "comparison", self._table(comparison, for_genotypes.summary_table)
-            yield "trials", self._table(comparison, for_genotypes.trials_table)
+    def _sources(self) -> dict[Source, Callable[[], object]]:
+        results = self._results
+        sources: dict[Source, Callable[[], object]] = {
+            Source.SCORINGS: self._scorings,
+            Source.SCREE: partial(self._analysis.scree, self._study.recipe, self._progress),
+            Source.GENES: self._genes,
+        }
+        if results.comparison:
+            sources[Source.COMPARISON] = partial(self._comparison, results.comparison)
+        if results.evaluation:
+            sources[Source.COMPARISON] = partial(self._evaluation, "comparison", results.evaluation)
+        if results.curves:
+            sources[Source.CURVES] = partial(self._evaluation, "curves", results.curves)
+        return {source: cache(compute) for source, compute in sources.items()}
 
-    def _expression(self) -> Iterator[tuple[str, Writer]]:
-        yield "genes", self._table(self._genes, self._gene_table)
-        if kept := self._results.evaluation:
-            routes = cache(partial(self._evaluation, "comparison", kept))
-            yield "comparison", self._table(routes, for_expression.summary_table)
-            yield "trials", self._table(routes, for_expression.trials_table)
-            yield "confusion_by_route", self._table(routes, for_expression.confusions_table)
-            yield "times_by_route", self._table(routes, for_expression.times_table)
-        if kept := self._results.curves:
-            curves = cache(partial(self._evaluation, "curves", kept))
-            yield "curves", self._table(curves, for_expression.summary_table)
-            yield "times_along_curves", self._table(curves, for_expression.times_table)
-
-    def _by_sample(self, export: Callable[..., object]) -> Writer:
-        return lambda path: export(self._study, self._analysis, path, self._progress)
-
-    def _table(
-        self, result: Callable[[], Result], make: Callable[[Result], tables.Table]
-    ) -> Writer:
-        return lambda path: tables.write_table(make(result()), path, self._study.inputs)
+    def _write(
+        self, how: Computed | Tabled, sources: dict[Source, Callable[[], object]], path: Path
+    ) -> None:
+        study = self._study
+        if isinstance(how, Computed):
+            how.write(study, self._analysis, path, self._progress)
+        else:
+            tables.write_table(how.table(sources[how.source](), study), path, study.inputs)
 
     def _scorings(self) -> tuple[Scoring, ...]:
         outcome = self._outcome()
@@ -123,12 +93,8 @@ class Rerun:
         study, kept = self._study, self._results.search
         if kept and not is_outdated(kept, study):
             run = partial(expression_live.gene_list, True)
-            return self._again("ranking", kept, run, self._gene_table)
+            return self._again("ranking", kept, run, lambda genes: GENE_TABLE.table(genes, study))
         return _last(expression_live.gene_list(False, self._analysis, study, self._progress))
-
-    def _gene_table(self, genes: GeneList) -> tables.Table:
-        assert isinstance(self._study.dataset, ExpressionDataset)
-        return for_expression.gene_table(genes, self._study.dataset)
 
     def _again(
         self,

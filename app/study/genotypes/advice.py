@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from app.formats.dataset import some_of
+from app.formats.wording import some_of
 from app.study.results import Calls, Flag
 from app.study.study import Study
 

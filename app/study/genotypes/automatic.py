@@ -24,7 +24,7 @@ def automatic_calls(
     recipe: Recipe,
     progress: Progress,
 ) -> Calls:
-    classes = known_classes(labels.weights[fit.fitted])
+    classes = known_classes(labels.weights_of(fit.fitted))
     ranked = fit.for_everyone(np.searchsorted(classes, found.ranked[:, :2]), UNKNOWN)
     doubts = {
         Flag.LITTLE_DATA: fit.little_data(progress),
@@ -36,7 +36,7 @@ def automatic_calls(
     # A known sample that a subset left out was called without its label, too.
     doubted = fit.for_everyone(found.suspect, False)
     unheard = labels.known & fit.placed & fit.screened.fitted
-    elsewhere = probabilities[unheard] * (labels.weights[np.ix_(unheard, classes)] == 0)
+    elsewhere = probabilities[unheard] * (labels.weights_of(unheard)[:, classes] == 0)
     doubted[unheard] = elsewhere.max(axis=1) >= CONFIDENT
     ancestry = Ancestry(
         probabilities=probabilities,

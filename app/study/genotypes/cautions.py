@@ -8,7 +8,8 @@ from algorithms.arrays import Bools
 from algorithms.membership import known_classes
 from algorithms.projection.placement import KinPlacer
 from algorithms.work import Progress
-from app.formats.dataset import GenotypeDataset, some_of
+from app.formats.dataset import GenotypeDataset
+from app.formats.wording import some_of
 from app.study.genotypes.fit import Fit
 from app.study.labels import Labels, decode
 from app.study.recipe import Recipe
@@ -46,7 +47,7 @@ def unused_labels(labels: Labels, filtering: Filtering, heard: Bools) -> list[st
         notes.append(f"Labels on projected samples steer nothing, and are not used: {count:,}.")
     if notes:
         shown = filtering.fitted | filtering.projected
-        given, used = (known_classes(labels.weights[who]) for who in (shown, heard))
+        given, used = (known_classes(labels.weights_of(who)) for who in (shown, heard))
         lost = np.setdiff1d(given, used)
         if names := some_of(decode(labels.names, lost)):
             notes.append(f"No fitted sample is known as {names}, so none can be called that.")

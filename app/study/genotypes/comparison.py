@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.evaluation.statistics import pooled, summarise
 from algorithms.work import Progress
-from app.formats.dataset import some_of
+from app.formats.wording import some_of
 from app.study.choices import AUTO
 from app.study.genotypes.analysis import GenotypeAnalysis
 from app.study.genotypes.plan import KNOWN_SOME, Scenario

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from algorithms.ancestry.assignment import Assignment, assign
-from algorithms.ancestry.atlas import LITTLE_DATA
-from algorithms.ancestry.newcomers import Newcomers, have_little_data
+from algorithms.ancestry.newcomers import Newcomers
 from algorithms.arrays import Bools, Floats
+from algorithms.genotypes.quality import ENOUGH_CALLS
 from algorithms.membership import is_known, known_classes
 from algorithms.projection.placement import Placer
 from algorithms.work import Progress
@@ -24,7 +24,9 @@ from app.study.recipe import Recipe
 from app.study.slot import Slot, turn
 
 _EMBEDDINGS_KEPT = 8
-_CALL_BYTES = 200  # For each sample and class, at the peak of the automatic calls.
+_LITTLE_DATA = 0.5  # Of the fitted samples' median calls.
+# For each sample and class, at the peak of the automatic calls. Their four fits share the cores.
+_CALL_BYTES, _FITTED_CALL_BYTES = 200, 600
 
 
 class Fit:
@@ -57,10 +59,10 @@ class Fit:
     def little_data(self, progress: Progress) -> Bools:
         """Which samples have too few calls to be trusted."""
         calls, projected = self.screened.kept.calls, self.screened.projected
-        usual = float(np.median(calls[self.screened.fitted]))
-        few = calls < LITTLE_DATA * usual
-        if projected.any():
-            few[projected] = have_little_data(self.panel.worth(progress)[projected], usual)
+        least = _LITTLE_DATA * float(np.median(calls[self.screened.fitted]))
+        few = calls < least
+        if projected.any():  # A smaller array is no reason to doubt all of its samples.
+            few[projected] = self.panel.worth(progress)[projected] < min(least, ENOUGH_CALLS)
         return np.append(few[self.fitted], few[self.placed])
 
     def embedding(self, weights: Floats, recipe: Recipe, progress: Progress) -> Embedding:
@@ -104,7 +106,8 @@ class Fit:
             atlas, newcomers = self.spaces.atlas(progress), self.newcomers(progress)
             n, k = len(self.fitted), len(known_classes(weights))
             advice = "Close other programs, or merge some classes."
-            check_memory(f"Calling {n:,} samples in {k} classes", _CALL_BYTES * n * k, advice)
+            needed = k * max(_CALL_BYTES * n, _FITTED_CALL_BYTES * len(weights))
+            check_memory(f"Calling {n:,} samples in {k} classes", needed, advice)
             return assign(atlas, weights, progress, newcomers)
 
         return self._assignment.get(make, progress, weights.tobytes())

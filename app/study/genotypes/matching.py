@@ -17,7 +17,8 @@ from algorithms.genotypes.frequencies import (
 from algorithms.genotypes.packed import PackedGenotypes
 from algorithms.genotypes.variants_only import lacks_one_homozygote
 from algorithms.work import Progress
-from app.formats.dataset import GenotypeDataset, counted, some_of
+from app.formats.dataset import GenotypeDataset
+from app.formats.wording import counted, some_of
 from app.study.genotypes.alleles import Verdict, judge, names_both, usual_alleles
 from app.study.genotypes.loci import NO_KEY, PLACES, STAGE, id_keys, pairs_with_one_key, place_keys
 

@@ -25,7 +25,7 @@ _LABELS_CAN_FAKE = (
 
 
 def plot(fit: Fit, labels: Labels, recipe: Recipe, progress: Progress) -> Projection:
-    steering = _Steering(labels.weights[fit.fitted], recipe)
+    steering = _Steering(labels.weights_of(fit.fitted), recipe)
     weights, space = steering.weights, fit.spaces.space(recipe, progress)
     embedding, useful = fit.embedding(weights, recipe, progress), 2
     if steering.picks_view:
@@ -38,7 +38,7 @@ def plot(fit: Fit, labels: Labels, recipe: Recipe, progress: Progress) -> Projec
 def plot_everyone(
     everyone: Everyone, labels: Labels, recipe: Recipe, progress: Progress
 ) -> Projection:
-    steering = _Steering(labels.weights[everyone.samples], recipe)
+    steering = _Steering(labels.weights_of(everyone.samples), recipe)
     if recipe.method.estimator:
         weights = steering.weights if recipe.method.uses_labels else steering.weights[:, :0]
         axes, shares = everyone.discriminants(weights, recipe, progress), None

@@ -7,9 +7,9 @@ import numpy as np
 
 from algorithms.arrays import Bools, Ints
 from algorithms.errors import InputError
-from app.formats.dataset import some_of
 from app.formats.marker_map import MarkerMap
 from app.formats.sorting import natural_order
+from app.formats.wording import some_of
 
 _PLACE = r"(\d+(?:\.\d+)?)(?:([km])b?|bp)?"
 _RANGE = re.compile(rf"(.+):{_PLACE}-{_PLACE}", re.IGNORECASE)

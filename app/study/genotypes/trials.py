@@ -54,7 +54,7 @@ class Trials:
         # Classes that occur only as a minor part of mixtures still shape the fit. They come last.
         order = np.append(classes[1:], np.setdiff1d(np.arange(len(truth.names)), classes))
         self._names = decode(truth.names, order)
-        self._weights = truth.weights[np.ix_(fitted, order)]
+        self._weights = truth.weights_of(fitted).take(order, axis=1)
         self._sizes = np.bincount(codes[:-1], minlength=len(classes))[1:]
         if len(self._sizes) < 2 or self._sizes.max() < 2:
             raise InputError(

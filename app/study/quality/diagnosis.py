@@ -7,7 +7,8 @@ from algorithms.genotypes.artefacts import follows_family, follows_missingness, 
 from algorithms.genotypes.kinship import SECOND_DEGREE
 from algorithms.genotypes.loadings import marker_loadings
 from algorithms.work import Progress
-from app.formats.dataset import GenotypeDataset, some_of
+from app.formats.dataset import GenotypeDataset
+from app.formats.wording import some_of
 from app.study.genotypes.regions import genome_order
 from app.study.genotypes.screening import Screened
 from app.study.quality.results import Diagnosis, Notice

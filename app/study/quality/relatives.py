@@ -6,7 +6,8 @@ import numpy as np
 
 from algorithms.genotypes.kinship import DUPLICATE, FIRST_DEGREE, SECOND_DEGREE, THIRD_DEGREE
 from algorithms.work import Progress
-from app.formats.dataset import GenotypeDataset, some_of
+from app.formats.dataset import GenotypeDataset
+from app.formats.wording import some_of
 from app.study.genotypes.sample_checks import relatives
 from app.study.genotypes.screening import Screened
 from app.study.labels import decode
