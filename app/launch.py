@@ -8,12 +8,20 @@ from collections.abc import Sequence
 from algorithms.work import keep_blas_serial
 
 
-def launch(arguments: Sequence[str]) -> int:
+def tune_process() -> None:
+    """Call before NumPy is imported."""
     keep_blas_serial()
     # The libraries make some 400,000 lasting objects. Searching them for garbage, on import and
     # again on exit, would take a quarter of a short run.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    # Once glibc has freed a block this large, it keeps smaller ones for reuse. Otherwise each block
+    # of a file is given back to the system, and its pages are faulted in anew.
+    bytes(31 * 2**20)
+
+
+def launch(arguments: Sequence[str]) -> int:
+    tune_process()
     from app.cli.options import parse
 
     options = parse(arguments)

@@ -62,8 +62,7 @@ class ClusterSetting(QObject):
         self.badge.setToolTip(as_tooltip(f"Long work goes to {address}", "Click to change that"))
         self.badge.setVisible(bool(address))
         self._poll()
-        if self._window.controller.halted:
-            self._window.controller.refit()
+        self._window.controller.start_over()
 
     def _poll(self) -> None:
         if self._job:

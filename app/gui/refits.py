@@ -117,6 +117,13 @@ class Refits(QObject):
             fit = partial(live.refit, self.analysis, self.study)
             self.jobs.submit(_LANE, Job(fit, self._take_outcome, self._fail))
 
+    def start_over(self) -> None:
+        """Whatever is not yet finished, which may be waiting on a cluster that is gone."""
+        if self.is_open and (not self.current or self.current.pending):
+            self._prepared_for = None
+            self._stop_preparing_calls()
+            self.refit()
+
     def cancel(self) -> None:
         self.jobs.cancel_visible()
         self._stop_preparing_calls()

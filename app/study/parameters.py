@@ -44,7 +44,7 @@ DIMS = Parameter(
 )
 
 SEED = Parameter(
-    "seed", "Random seed", "Seeds every random choice: draws, splits, starts and searches.",
+    "seed", "Random seed", "Seeds the draws, splits, starts and searches.",
     default=0, high=2**31 - 1, rare=True,
 )
 # fmt: on

@@ -22,7 +22,7 @@ SAMPLES, GENES = 100, 2000
 VCF = Table(
     "A gzipped VCF",
     shape(*VCF_CASE),
-    "The median of five, beside plink2 turning it into a pgen.",
+    "The median of five, beside plink2 turning it into a pgen, or into 10 PCs.",
 )
 GENOTYPE_READERS = Table(
     "Reading genotypes",
@@ -34,9 +34,8 @@ TABLE_READERS = Table("Reading tables", "File", GENOTYPE_READERS.caption)
 
 # Starts as app.launch does.
 READ = """
-import atexit, gc; gc.set_threshold(200_000); atexit.register(gc.freeze)
 import sys; from pathlib import Path
-from algorithms.work import keep_blas_serial; keep_blas_serial()
+from app.launch import tune_process; tune_process()
 from app.formats.readers import read_dataset; read_dataset([Path(sys.argv[1])])
 """
 
@@ -109,11 +108,14 @@ def vcf(run):
         "Reading, as a whole process": partial(run.process, [sys.executable, "-c", READ, path]),
         "To 10 PCs in a CSV": partial(run.ours, "project", path, "--method", "pca", "--out", out),
     }
-    peer, *ours = in_turns(run.rounds(5), partial(run.plink2, "--vcf", path), *timers.values())
+    peers = [
+        partial(run.plink2, "--vcf", path, *more) for more in ((), ("--maf", 0.01, "--pca", 10))
+    ]
+    peer, with_pca, *ours = in_turns(run.rounds(5), *peers, *timers.values())
     for name, own in zip(("vcf read", "vcf process"), ours, strict=False):
         run.figure(name, peer=peer.seconds, ours=own.seconds)
-    for name, own in zip(timers, ours, strict=True):
-        run.cells(VCF, name, {"plink2": peer, "Ours": own, "Ratio": ratio(peer, own)})
+    for name, theirs, own in zip(timers, (peer, peer, with_pca), ours, strict=True):
+        run.cells(VCF, name, {"plink2": theirs, "Ours": own, "Ratio": ratio(theirs, own)})
 
 
 def reading(path):

@@ -22,6 +22,10 @@ _PARTLY_LABELLED = (
     "Many samples have no label, which the paper's protocols do not foresee. Nearest mean uses the "
     "axes that the classes need, but k-means still has only k axes and k clusters for everyone."
 )
+_ON_A_SUBSET = (
+    "The trials run on a random subset, without {:,} labelled samples, so a small class may have "
+    "one member or none there. Fit at most (--fit-at-most) sets its size."
+)
 _NEW_GROUPS = "Where only some classes are known, Automatic's new groups are scored as clusters."
 
 
@@ -46,7 +50,7 @@ def compare(
     if untested := (truth.known & analysis.filtering(recipe, progress).projected).sum():
         notes.append(f"Labelled samples that are only projected are not tested: {untested:,}.")
     if beyond := (truth.known & analysis.filtering(recipe, progress).fitted & ~trials.fitted).sum():
-        notes.append(f"The trials run on a random subset, without {beyond:,} labelled samples.")
+        notes.append(_ON_A_SUBSET.format(beyond))
     if trials.lone_classes:
         notes.append(f"Classes of one sample cannot be tested: {some_of(trials.lone_classes)}.")
 
