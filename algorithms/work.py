@@ -53,9 +53,13 @@ def keep_blas_serial() -> None:
         os.environ[f"{library}_THREADS"] = "1"
 
 
-@cache
 def executor(name: str = _POOL) -> ThreadPoolExecutor:
     """One of the process's pools, with a thread for each core that it may use."""
+    return _kept_pool(name)
+
+
+@cache  # It tells a default from the same value given, so the default must be filled in first.
+def _kept_pool(name: str, /) -> ThreadPoolExecutor:
     return new_pool(cores(), name)
 
 
