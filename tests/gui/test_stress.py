@@ -11,6 +11,7 @@ from app.gui import refits
 from app.gui.controller import Controller
 from app.gui.exporting import exports_for
 from app.gui.panels.results import Tab
+from app.gui.plots.marks import Style, icon_of
 from app.gui.tasks import Task
 from app.study import live
 from app.study.genotypes.analysis import GenotypeAnalysis
@@ -136,3 +137,11 @@ def test_steady_growth_in_memory_is_noticed_and_early_growth_is_not(qapp):
     with pytest.raises(AssertionError, match="Memory grows"):
         watch.check_growth(censuses)
     watch.check_growth([replace(c, megabytes=min(c.actions, 1000)) for c in censuses])
+
+
+def test_marks_in_ever_new_colours_keep_little_memory(qapp):
+    icon_of(Style("#ffffff"))
+    before = watch.megabytes()
+    for colour in range(4000):
+        icon_of(Style(f"#{colour:06x}"))
+    assert watch.megabytes() - before < 8

@@ -1,7 +1,7 @@
 """Shapes, colours and sizes for the samples."""
 
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
 import pyqtgraph as pg
@@ -175,10 +175,11 @@ def grown(marker: Marker, pixels: float) -> Marker:
 @lru_cache(1024)
 def picture_of(marker: Marker, ratio: float) -> QImage:
     """For a screen that has `ratio` pixels of its own to one of ours."""
-    return QImage(renderSymbol(marker.shape, marker.size, marker.pen, marker.brush, dpr=ratio))
+    painted: QImage = renderSymbol(marker.shape, marker.size, marker.pen, marker.brush, dpr=ratio)
+    return painted.copy()  # The original keeps its paint engine, many times the size of its pixels.
 
 
-@cache
+@lru_cache(256)  # Users can pick any colour.
 def icon_of(style: Style) -> QIcon:
     image = picture_of(_marker(style, 22, (style.colour, 255, 1), (style.colour, 255)), 1)
     margin = (32 - image.width()) // 2
