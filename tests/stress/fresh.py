@@ -135,6 +135,8 @@ class Exported:
             setattr(tasks, name, SimpleNamespace(result=again))
         export = next(e for e in exports_for(fresh, tasks) if e.title == self._title)
         export.writer()(twin := self._path.with_suffix(".twin.csv"), silent)
+        if self._path.read_bytes() == twin.read_bytes():  # Cell by cell, a matrix takes minutes.
+            return True
         ours, theirs = _cells(self._path), _cells(twin)
         # The baselines follow the first route's errors a moment later.
         theirs = theirs[: len(ours)] if self._title == "Errors" else theirs
