@@ -65,6 +65,15 @@ def tables_of(snapshot):
     return [list(map(csv_line, table)) for table in tables]
 
 
+@pytest.mark.parametrize("at_once", [1, 7])
+def test_long_lists_are_written_in_parts_to_the_same_bytes(originals, monkeypatch, at_once):
+    snapshot, path = originals["genotypes"]
+    monkeypatch.setattr("app.study.file.saving._AT_ONCE", at_once)
+    save_study(snapshot, parts := path.with_stem(f"parts{at_once}"))
+    assert parts.read_bytes() == path.read_bytes()
+    assert f'"labels": {json.dumps(json.loads(path.read_text())["labels"])},' in parts.read_text()
+
+
 @pytest.mark.parametrize("kind", ["genotypes", "expression"])
 def test_everything_comes_back_and_saves_to_the_same_bytes(originals, kind):
     snapshot, path = originals[kind]

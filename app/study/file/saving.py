@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping
+from itertools import islice
 from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -19,11 +20,13 @@ from app.study.file.versions import versions
 
 # A result is large and never changes, so the autosave after each label does not encode it anew.
 _TEXTS: WeakKeyDictionary[object, str] = WeakKeyDictionary()
+_ENCODER = json.JSONEncoder(allow_nan=False)
+_AT_ONCE = 500  # Members, which take about a millisecond.
 
 
 def save_study(snapshot: Snapshot, path: Path) -> None:
     head = head_of(snapshot, path.resolve().parent)
-    sections = {key: _json(value) for key, value in head.items()}
+    sections = {key: _head_json(value) for key, value in head.items()}
     sections["results"] = _by_line(dict(_results(snapshot.results)))
     with replacing(path, snapshot.study.inputs, for_study=True) as file:
         file.write(f"{_by_line(sections)}\n".encode("ascii"))
@@ -85,7 +88,22 @@ def _results(results: Results) -> Iterator[tuple[str, str]]:
 
 def _json(value: object) -> str:
     # Piece by piece, as `json.dumps` would hold the GIL throughout and stall the window.
-    return "".join(json.JSONEncoder(allow_nan=False).iterencode(value))
+    return "".join(_ENCODER.iterencode(value))
+
+
+def _head_json(value: object) -> str:
+    """As `_json`, but many times faster. What is long here has a small member for each sample."""
+    if not isinstance(value, dict | list):
+        return _ENCODER.encode(value)
+    if len(value) > _AT_ONCE:
+        members = iter(value.items() if isinstance(value, dict) else value)
+        chunks = (type(value)(islice(members, _AT_ONCE)) for _ in range(0, len(value), _AT_ONCE))
+        parts = [_ENCODER.encode(chunk)[1:-1] for chunk in chunks]
+    elif isinstance(value, dict):
+        parts = [f"{_ENCODER.encode(key)}: {_head_json(member)}" for key, member in value.items()]
+    else:
+        parts = list(map(_head_json, value))
+    return ("{%s}" if isinstance(value, dict) else "[%s]") % ", ".join(parts)
 
 
 def _by_line(members: Mapping[str, str]) -> str:
