@@ -14,6 +14,8 @@ import psutil
 from algorithms.errors import InputError
 
 STUDY_SUFFIX = ".stratiscope"
+# Each write drops the GIL for an instant, which starts the window's wait for it over again.
+_BUFFER_BYTES = 2**20
 
 
 class CannotWrite(InputError):
@@ -69,7 +71,7 @@ def _draft_of(target: Path) -> Iterator[BinaryIO]:
     remove_dead_drafts(target)
     draft = target.with_name(f".{target.name}.{os.getpid()}.part")
     try:
-        with draft.open("wb") as file:
+        with draft.open("wb", _BUFFER_BYTES) as file:
             with suppress(OSError):  # There is no old file, or the disk has no permissions.
                 shutil.copymode(target, draft)
             yield file
