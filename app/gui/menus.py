@@ -21,6 +21,7 @@ from app.gui.quality.roles import RoleMenu
 from app.gui.recent import recent_files
 from app.gui.shortcuts import ShortcutList
 from app.gui.study_menu import add_study_entries
+from app.gui.theme import TOOL_ICON_SIDE
 
 if TYPE_CHECKING:
     from app.gui.figures.actions import FigureActions
@@ -229,7 +230,7 @@ class Menus(QObject):
         toolbar = QToolBar("Tools", movable=False)
         toolbar.setObjectName("Tools")
         toolbar.toggleViewAction().setVisible(False)
-        toolbar.setIconSize(QSize(18, 18))
+        toolbar.setIconSize(QSize(TOOL_ICON_SIDE, TOOL_ICON_SIDE))
         toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         for group in (
             ("Open", "Import sheet", "Save"),

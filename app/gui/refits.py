@@ -20,6 +20,8 @@ _LANE, _CALLS_LANE = "analysis", "calls"
 _CANCELLED = "Cancelled. Press F5, or change anything, to go on."
 # Most refits land sooner than this, and then the views draw once instead of twice.
 _PATIENCE_MS = 300
+# A plot waits this long for its calls. To draw it sooner would slow them, and draw it twice.
+_HOLD_MS = 50
 
 
 class Place(Enum):
@@ -52,6 +54,9 @@ class Refits(QObject):
         self._calls_job: tuple[object, Job[None]] | None = None
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._patience.timeout.connect(self._lose_patience)
+        self._held: Outcome | None = None  # A plot whose calls may yet come in time.
+        self._hold = QTimer(self, singleShot=True, interval=_HOLD_MS)
+        self._hold.timeout.connect(self._show_held)
 
     @property
     def is_open(self) -> bool:
@@ -104,7 +109,7 @@ class Refits(QObject):
     def refit(self) -> None:
         if self.halted:
             self.say(Place.DATASET)
-        self.halted, self._drawn = "", False
+        self.halted, self._drawn, self._held = "", False, None
         self._patience.start()
         recipe = self.study.recipe
         if self._calls_job and self._calls_job[0] != recipe.filter_key:
@@ -125,6 +130,7 @@ class Refits(QObject):
             self.refit()
 
     def cancel(self) -> None:
+        self._show_held()
         self.jobs.cancel_visible()
         self._stop_preparing_calls()
         if self._preparing:
@@ -148,7 +154,18 @@ class Refits(QObject):
         self._announce()
 
     def _take_outcome(self, outcome: Outcome) -> None:
-        self.outcome = outcome
+        if outcome.pending:
+            self._held = outcome
+            self._hold.start()
+        else:
+            self._show_outcome(outcome)
+
+    def _show_held(self) -> None:
+        if self._held:
+            self._show_outcome(self._held)
+
+    def _show_outcome(self, outcome: Outcome) -> None:
+        self.outcome, self._held = outcome, None
         if outcome.pending:
             self._announce()
         elif self._drawn:  # A job's later outcomes add only scores.
@@ -180,14 +197,17 @@ class Refits(QObject):
 
     def _halt(self, reason: str) -> None:
         self.halted, self.outcome, self._prepared_for = reason, None, None
-        self._last_called = None
+        self._last_called = self._held = None
         self._preparing = False
         self._announce()
 
     def _lose_patience(self) -> None:
         """Even the plot is slow to come, so the old calls must not pass for new ones."""
-        self._last_called = None
-        self._announce()
+        if self._held:
+            self._show_held()
+        else:
+            self._last_called = None
+            self._announce()
 
     def _announce(self) -> None:
         self._patience.stop()

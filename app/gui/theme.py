@@ -1,11 +1,17 @@
 """Light and dark colours, following the system unless the user picks one."""
 
+from itertools import product
+
 import qtawesome
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 from resources import FOLDER, PALETTE
+
+TOOL_ICON_SIDE = 18
+_ICON_SIDES = (16, TOOL_ICON_SIDE)  # Menus and lists have the smaller.
+_ICON_MODES = (QIcon.Mode.Normal, QIcon.Mode.Disabled)
 
 _ROLES = {
     "window": ["Window"],
@@ -47,6 +53,7 @@ class Theme(QObject):
         self._window = window
         self._choice = "system"
         self._colours: dict[str, str] = {}
+        self._icons: dict[str, QIcon] = {}
         QApplication.setStyle("Fusion")
         window.setWindowIcon(QIcon(str(FOLDER / "icon.svg")))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
@@ -62,13 +69,21 @@ class Theme(QObject):
         return colour
 
     def icon(self, name: str) -> QIcon:
-        colours = {"color": self.colour("text"), "color_disabled": self.colour("faint", 120)}
-        return QIcon(qtawesome.icon(f"mdi6.{name}", **colours))
+        """Of finished pictures, as qtawesome's own icon would run Python at every paint."""
+        if name not in self._icons:
+            colours = {"color": self.colour("text"), "color_disabled": self.colour("faint", 120)}
+            drawn, icon = qtawesome.icon(f"mdi6.{name}", **colours), QIcon()
+            ratios = {screen.devicePixelRatio() for screen in QGuiApplication.screens()}
+            for side, ratio, mode in product(_ICON_SIDES, ratios, _ICON_MODES):
+                icon.addPixmap(drawn.pixmap(QSize(side, side), ratio, mode), mode)
+            self._icons[name] = icon
+        return self._icons[name]
 
     def _apply(self) -> None:
         dark_system = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         system = "dark" if dark_system else "light"
         self._colours = PALETTE[system if self._choice == "system" else self._choice]
+        self._icons.clear()
         palette = QPalette(self.colour("button"), self.colour("window"))
         for name, roles in _ROLES.items():
             for role in roles:

@@ -65,7 +65,8 @@ def test_plots_do_not_wait_for_the_second_gram_matrix_nor_do_labels_restart_it(
     user.qtbot.waitUntil(lambda: bool(runs and user.controller.current), timeout=60_000)
     for sample in (0, 40, 1, 41):
         label(user, sample, TRUTH[sample])
-    assert user.window.plots.live.scatter.isVisible()
+    # The first plot also waits for the job that loads the painting code.
+    user.qtbot.waitUntil(user.window.plots.live.scatter.isVisible, timeout=60_000)
     assert user.controller.current.projection.steered
     assert user.controller.current.pending
     release.set()
@@ -92,6 +93,32 @@ def test_the_last_calls_stay_while_new_ones_are_pending_and_a_cancel_keeps_the_p
     release.set()
     called.press(Qt.Key.Key_F5)
     assert called.controller.current.calls not in (None, before)
+
+
+def test_a_plot_whose_calls_follow_soon_is_drawn_once(called):
+    controller, drawn = called.controller, []
+    controller._hold.setInterval(60_000)
+    controller._patience.setInterval(60_000)
+    controller.picture_changed.connect(lambda: drawn.append(controller.current.pending))
+    label(called, 50, "B")
+    called.settle()
+    assert drawn == [False]
+
+
+def test_a_held_plot_is_dropped_by_an_edit_and_shown_by_a_cancel(called, monkeypatch):
+    controller, before = called.controller, called.controller.outcome
+    held_back(monkeypatch, fit, "assign")
+    controller._hold.setInterval(60_000)
+    controller._patience.setInterval(60_000)
+    for sample in (50, 51):
+        chosen = called.study.selecting(np.arange(120) == sample)
+        controller.edit("Label", chosen.labelling_selection("B"))
+        controller._hold.timeout.emit()
+        assert controller.outcome is before
+        called.qtbot.waitUntil(lambda: bool(controller._held), timeout=60_000)
+    controller.cancel()
+    assert controller.current.projection
+    assert controller.current.calls is None
 
 
 def test_advice_waits_for_the_new_calls(called, monkeypatch):

@@ -126,7 +126,6 @@ class ClassList(QTreeWidget):
             return
         self._listed = listed
         names = labels.names
-        eyes = [self._theme.icon(name) for name in ("eye-outline", "eye-off-outline")]
         # Rows are reused, which keeps the scroll position and the current class.
         with QSignalBlocker(self):
             while self.topLevelItemCount() > len(names):
@@ -134,9 +133,12 @@ class ClassList(QTreeWidget):
             for index, (name, size) in enumerate(zip(names, labels.sizes, strict=False)):
                 item = self.topLevelItem(index) or self._new_row(index)
                 item.setText(NAME, name)
-                item.setIcon(NAME, icon_of(style_of(look, name)))
                 item.setText(KNOWN, f"{size:,}")
-                item.setIcon(SHOWN, eyes[name in look.hidden])
+                eye = self._theme.icon("eye-off-outline" if name in look.hidden else "eye-outline")
+                for place, icon in ((NAME, icon_of(style_of(look, name))), (SHOWN, eye)):
+                    # Qt repaints a row for any icon that is set, even the one that it has.
+                    if item.icon(place).cacheKey() != icon.cacheKey():
+                        item.setIcon(place, icon)
 
     def _new_row(self, index: int) -> QTreeWidgetItem:
         item = QTreeWidgetItem([str(index + 1) if index < NUMBER_KEYS else ""])

@@ -21,11 +21,16 @@ class Cloud(pg.GraphicsObject):
         self.markers: tuple[Marker, ...] = ()
         self._stamps: tuple[float, Stamps] | None = None
         self._painted: tuple[object, QImage] | None = None
-        self.show_points(np.empty((0, 2)))
+        self.points: Floats = np.empty((0, 2))
+        self.kinds: Ints = np.zeros(0, np.int64)
+        self._bounds: list[tuple[float | None, float | None]] = [(None, None)] * 2
+        self._padding = 0.0
 
     def show_points(self, points: Floats, kinds: Ints | None = None) -> None:
-        self.points = np.asfortranarray(points)
-        self.kinds = np.zeros(len(points), np.int64) if kinds is None else kinds
+        kinds = np.zeros(len(points), np.int64) if kinds is None else kinds
+        if np.array_equal(points, self.points) and np.array_equal(kinds, self.kinds):
+            return
+        self.points, self.kinds = np.asfortranarray(points), kinds
         self._bounds = [(a.min(), a.max()) if len(a) else (None, None) for a in self.points.T]
         self._painted = None
         self.informViewBoundsChanged()
@@ -34,6 +39,8 @@ class Cloud(pg.GraphicsObject):
     def show_markers(self, markers: tuple[Marker, ...]) -> None:
         if markers != self.markers:
             self.markers, self._stamps, self._painted = markers, None, None
+            self._padding = 0.7072 * max((m.size + m.pen.widthF() for m in markers), default=0)
+            self.informViewBoundsChanged()
             self.update()
 
     def dataBounds(self, axis: int, *_: object, **__: object) -> tuple[float | None, float | None]:
@@ -41,7 +48,7 @@ class Cloud(pg.GraphicsObject):
 
     def pixelPadding(self) -> float:
         """Keeps the outermost marks whole when the view fits them."""
-        return 0.7072 * max((m.size + m.pen.widthF() for m in self.markers), default=0)
+        return self._padding
 
     def boundingRect(self) -> QRectF:
         return QRectF(self.viewRect() or QRectF())

@@ -93,7 +93,7 @@ def marks_for(
     size, any_known = _size_for(n), known.any()
     alpha = int(np.clip(330 - 45 * np.log10(n), 70, 230))
     styles = [*group_styles(study.look, groups), Style(theme.colour("unassigned").name())]
-    rim = theme.colour("error").name()
+    rim, prominent = theme.colour("error").name(), max(size, _size_for(CROWD))
 
     def marker(code: int, layer: int) -> Marker:
         style = styles[code]
@@ -105,7 +105,7 @@ def marks_for(
             return _marker(style, size, (colour, alpha, 1.3), (colour, fill))
         # A class's few known samples must stand out in a crowd. Many black rims hide all colour.
         many = n > CROWD and counts[code * _LAYERS + layer] > _MANY_KNOWN
-        large = size if many else max(size, _size_for(CROWD))
+        large = size if many else prominent
         if layer == _DOUBTED:
             return _marker(style, large * 1.7, (rim, 255, 2.5), solid)
         line = QColor(colour).darker(160).name() if many else "black"

@@ -101,6 +101,8 @@ class ProjectionView(QWidget):
         if self._view != view:
             self._view = view
             self.scatter.frame()
+        # Left to the paint, a change of range would ask for a second one.
+        self.scatter.getViewBox().prepareForPaint()
 
     def _signs(self, axes: Floats) -> Floats:
         """An axis's sign is arbitrary, so keep the one that agrees with the last picture."""

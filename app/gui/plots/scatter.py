@@ -97,7 +97,8 @@ class Scatter(Plot):
             ends = self.points[near[near != UNKNOWN]]
             ends = ends[np.isfinite(ends[:, 0])].repeat(2, axis=0)
             ends[::2] = chosen
-        self.links.setData(*ends.T)
+        if len(ends) or len(self.links.getData()[0]):  # Each change repaints the whole plot.
+            self.links.setData(*ends.T)
 
     def clear_samples(self) -> None:
         self.points, self.entries, self._entry_codes = np.empty((0, 2)), [], {}
