@@ -57,6 +57,7 @@ def start_window(application: QApplication) -> MainWindow:
     # Painting takes and drops the GIL many times, and waits out this interval each time.
     sys.setswitchinterval(0.0002)
     window = MainWindow()
+    window.rehearse()
     room = window.screen().availableSize()
     roomy = room.width() > window.width() and room.height() > window.height() + _TITLE_BAR
     (window.show if restore_geometry(window) or roomy else window.showMaximized)()

@@ -5,14 +5,18 @@ import gc
 from PySide6.QtCore import QObject, QTimer
 
 _COLLECT_MS = 250
+_WHILE_LOADING_MS = (
+    40  # A collection takes as long as there are new objects, and imports make many.
+)
 _FULL_COLLECTION_EVERY = 40
 
 
 class Collector(QTimer):
     def __init__(self, parent: QObject) -> None:
-        super().__init__(parent, interval=_COLLECT_MS)
+        super().__init__(parent, interval=_WHILE_LOADING_MS)
         self._ticks: int | None = None
         gc.disable()
+        gc.freeze()
         self.timeout.connect(self._collect)
         self.start()
 
@@ -20,6 +24,7 @@ class Collector(QTimer):
         """Set the libraries' objects aside, which makes a full collection short enough to run."""
         gc.freeze()
         self._ticks = 0
+        self.setInterval(_COLLECT_MS)
 
     def _collect(self) -> None:
         if self._ticks is not None:

@@ -92,8 +92,8 @@ class Controller(Refits):
         self._forget_results()
         for place in Place:
             self.say(place)
-        self.refit()
         self.opened.emit()
         self.study_changed.emit()
         self.selection_changed.emit()
+        self.refit()  # Not sooner: its threads would make that work take twice as long.
         self._announce()

@@ -2,7 +2,8 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
@@ -16,6 +17,7 @@ Value = TypeVar("Value")
 
 _STACK_BYTES = 16 * 2**20  # The default on macOS is too small for BLAS and LLVM.
 _RETRY_MS = 30
+_TURN_MS = 1  # Not 0, so that input and painting come between two steps.
 
 
 class _Cancelled(Exception):
@@ -89,12 +91,15 @@ class JobRunner(QObject):
         self._held: dict[str, Callable[[], object]] = {}
         self._retry = QTimer(self, singleShot=True, interval=_RETRY_MS)
         self._retry.timeout.connect(self._release)
+        self._steps: dict[str, Iterator[None]] = {}
+        self._turn = QTimer(self, singleShot=True, interval=_TURN_MS)
+        self._turn.timeout.connect(self._take_turn)
         self._is_shut = False
 
     @property
     def idle(self) -> bool:
         """Whether nothing more will happen until the user acts."""
-        return not self._running and (not self._held or _is_asking())
+        return not (self._running or self._steps) and (not self._held or _is_asking())
 
     @property
     def visible_jobs(self) -> list[Job[Any]]:
@@ -111,6 +116,11 @@ class JobRunner(QObject):
         else:
             self._start(lane)
         self.busy_changed.emit()
+
+    def in_turns(self, lane: str, steps: Iterator[None]) -> None:
+        """For work on widgets, which no thread may do: a step in each turn of the event loop."""
+        self._steps[lane] = steps
+        self._turn.start()
 
     def cancel_visible(self) -> None:
         for job in self.visible_jobs:
@@ -132,6 +142,7 @@ class JobRunner(QObject):
         self._running.clear()
         self._waiting.clear()
         self._held.clear()
+        self._steps.clear()
         self.busy_changed.emit()
 
     def _start(self, lane: str) -> None:
@@ -140,6 +151,15 @@ class JobRunner(QObject):
         worker.yielded.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         worker.ended.connect(self._finish, Qt.ConnectionType.QueuedConnection)
         worker.start()
+
+    def _take_turn(self) -> None:
+        if self._steps:
+            self._turn.start()
+            lane = next(iter(self._steps))
+            steps = self._steps.pop(lane)
+            with suppress(StopIteration):
+                next(steps)
+                self._steps.setdefault(lane, steps)
 
     def _deliver(self, job: Job[Any], unbox: Callable[[], object]) -> None:
         if job.cancelled:

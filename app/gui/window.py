@@ -118,6 +118,12 @@ class MainWindow(QMainWindow):
         self.controller.jobs.shut_down()
         self.autosave.close()
 
+    def rehearse(self) -> None:
+        """Paint the workspace unseen. Its first styling and layout would stall the first Open."""
+        parts: list[QWidget] = [self.plots, *self.docks, *(v.scatter for v in self.plots.views)]
+        for part in parts:
+            part.grab()
+
     def reset_layout(self) -> None:
         for dock, area in zip(self.docks, _AREAS, strict=True):
             dock.setFloating(False)

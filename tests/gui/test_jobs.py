@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+from PySide6.QtCore import QTimer
 
 from algorithms.errors import InputError
 from app.gui.jobs import Job, JobRunner
@@ -44,6 +45,22 @@ def test_the_newest_job_wins_and_late_results_are_dropped(runner, qtbot):
     release.set()
     qtbot.waitUntil(lambda: runner.idle)
     assert seen == ["newest"]
+
+
+def test_steps_take_turns_with_other_events_and_the_newest_win(runner, qtbot):
+    seen = []
+
+    def steps(name):
+        for step in range(2):
+            seen.append(f"{name} {step}")
+            QTimer.singleShot(0, runner, lambda: seen.append("event"))
+            yield
+
+    runner.in_turns("lane", steps("old"))
+    runner.in_turns("lane", steps("new"))
+    assert not runner.idle
+    qtbot.waitUntil(lambda: runner.idle)
+    assert seen == ["new 0", "event", "new 1", "event"]
 
 
 def test_a_failure_becomes_a_message(runner, qtbot):

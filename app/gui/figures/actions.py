@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -106,20 +106,17 @@ class FigureActions:
         for name, view in zip(("overview", "projection"), self._window.plots.views, strict=True):
             if name in makers:
                 makers[name] = partial(lambda figure: figure, capture(view.scatter))
-        draw = partial(self._draw_for_report, findings, list(makers.values()), [], path)
-        QTimer.singleShot(0, controller, draw)
+        steps = self._draw_report(findings, makers.values(), path)
+        controller.jobs.in_turns(f"report {path}", steps)
 
-    def _draw_for_report(
-        self, findings: Findings, left: list[Callable[[], Figure]], drawn: list[Figure], path: Path
-    ) -> None:
-        """One figure in each turn of the event loop, so that the window does not stall."""
-        if left:
-            more = partial(self._draw_for_report, findings, left[1:], [*drawn, left[0]()], path)
-            QTimer.singleShot(0, self._controller, more)
-        else:
-            self._window.exports.write(
-                partial(write_illustrated, findings, drawn, USUAL_LAYOUT), path
-            )
+    def _draw_report(
+        self, findings: Findings, makers: Iterable[Callable[[], Figure]], path: Path
+    ) -> Iterator[None]:
+        drawn = []
+        for make in makers:
+            drawn.append(make())
+            yield
+        self._window.exports.write(partial(write_illustrated, findings, drawn, USUAL_LAYOUT), path)
 
     def _complain(self, text: str) -> None:
         self._controller.say(Place.RESULTS, text, error=True)

@@ -1,5 +1,6 @@
 """Histograms with their thresholds, and the count kept at each step."""
 
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -25,16 +26,12 @@ _PLACES = ((0, 0), (0, 1), (0, 2), (1, 0), (1, 1))
 class FiltersView(View[Survey]):
     def __init__(self, controller: Controller, tasks: Tasks, theme: Theme) -> None:
         super().__init__(controller, tasks, theme, tasks.survey)
-        self.plots = [Plot(theme) for _ in _PLACES]
+        self.plots: list[Plot] = []
         self.steps = Table("What each filter takes, in the order applied", sortable=False)
         self.steps.verticalHeader().hide()
-        grid = QGridLayout(self)
+        self._grid = grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(3)
-        for plot, place in zip(self.plots, _PLACES, strict=True):
-            plot.setMouseEnabled(x=False, y=False)
-            plot.note = "Square-root scale. Grey fails. A dashed threshold lies off the scale."
-            grid.addWidget(plot, *place)
         grid.addWidget(self.steps, 1, 2)
         for index, stretch in enumerate((2, 2, 3)):
             grid.setColumnStretch(index, stretch)
@@ -48,11 +45,9 @@ class FiltersView(View[Survey]):
         for plot in self.plots:
             plot.clear()
         self.steps.clear()
+        self.controller.jobs.in_turns("histograms", self._draw_plots(result))
         if result is None:
             return
-        for plot, histogram in zip(self.plots, result.histograms, strict=True):
-            self._draw_histogram(plot, histogram)
-            self._draw_thresholds(plot, histogram)
         rows = [
             [
                 f"{step.removed:,} {step.reason}" if step.removed else f"{step.unit.title()} read",
@@ -70,6 +65,21 @@ class FiltersView(View[Survey]):
             "Grey fails. Drag a line, or type under Filters in the Dataset panel.",
             "Only fitted samples count in a marker's rates.",
         )
+
+    def _draw_plots(self, result: Survey | None) -> Iterator[None]:
+        """One at a time: making or drawing all five would stall the window."""
+        for place in _PLACES[len(self.plots) :]:
+            plot = Plot(self.theme)
+            plot.setMouseEnabled(x=False, y=False)
+            plot.note = "Square-root scale. Grey fails. A dashed threshold lies off the scale."
+            self.plots.append(plot)
+            self._grid.addWidget(plot, *place)
+            yield
+        if result:
+            for plot, histogram in zip(self.plots, result.histograms, strict=True):
+                self._draw_histogram(plot, histogram)
+                self._draw_thresholds(plot, histogram)
+                yield
 
     def _draw_histogram(self, plot: Plot, histogram: Histogram) -> None:
         edges, low, high, colour = histogram.edges, histogram.low, histogram.high, self.theme.colour
