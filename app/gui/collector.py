@@ -5,9 +5,7 @@ import gc
 from PySide6.QtCore import QObject, QTimer
 
 _COLLECT_MS = 250
-_WHILE_LOADING_MS = (
-    40  # A collection takes as long as there are new objects, and imports make many.
-)
+_WHILE_LOADING_MS = 40  # Imports make many objects, and a collection takes the longer for them.
 _FULL_COLLECTION_EVERY = 40
 
 
