@@ -10,7 +10,7 @@ from algorithms.ancestry.calibration import calibrate
 from algorithms.ancestry.clouds import STAGE
 from algorithms.ancestry.fit import Fit, fit_classes
 from algorithms.ancestry.folds import hidden_in_turn
-from algorithms.ancestry.fractions import blend_fractions
+from algorithms.ancestry.fractions import blend_fractions, source_centres
 from algorithms.ancestry.newcomers import Newcomers
 from algorithms.ancestry.outside import lone_labels
 from algorithms.ancestry.plot_axes import plot_axes
@@ -99,7 +99,8 @@ def assign(
     opinions[resting] = (opinions[resting] + 1 / len(classes)) / 2
     probabilities = np.where(stands[:, None], weights, opinions)
     points = fit.profiles.points
-    fractions = blend_fractions(points, seeds, progress) @ to_columns[fit.class_of]
+    pure = source_centres(points, seeds, fit.class_of)
+    fractions = blend_fractions(points, seeds[:, pure], progress) @ to_columns[fit.class_of[pure]]
 
     elsewhere = (probabilities[each] * (given == 0)).max(axis=1)
     axes = plot_axes(principal, points, fit.inside)

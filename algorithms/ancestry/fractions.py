@@ -2,14 +2,12 @@
 
 import numpy as np
 
-from algorithms.arrays import Bools, Floats
-from algorithms.compiled import compiled
+from algorithms.ancestry.blends import nearest_blends
+from algorithms.arrays import Bools, Floats, Ints
 from algorithms.work import Progress, map_blocks, spans
 
 _RIDGE = 0.05  # Matters only where mixed labels leave the sources undetermined.
 _SAMPLES_PER_TASK = 256
-_STEPS_PER_SOURCE = 20
-_SETTLED = 1e-5
 _UNEXPLAINED = 0.2  # Of the squared distance to the nearest source.
 
 
@@ -23,8 +21,23 @@ def blend_fractions(points: Floats, seeds: Floats, progress: Progress) -> Floats
     blocks = spans(len(points), _SAMPLES_PER_TASK)
     stage = "Estimating ancestry fractions"
     return np.concatenate(
-        map_blocks(lambda rows: _nearest_blends(among, pulls[rows]), blocks, progress, stage)
+        map_blocks(lambda rows: nearest_blends(among, pulls[rows])[0], blocks, progress, stage)
     )
+
+
+def source_centres(points: Floats, seeds: Floats, class_of: Ints) -> Bools:
+    """Each class's best known centre, and those others that are no blend of these.
+
+    An admixed member may found a centre, which would claim every like mixture for its class.
+    """
+    order = np.lexsort((-seeds.sum(axis=0), class_of))
+    kept = np.zeros(len(class_of), bool)
+    kept[order[np.diff(class_of[order], prepend=-1) > 0]] = True
+    if not kept.all():
+        centres = unmixed(points, seeds)
+        main, rest = centres[kept], centres[~kept]
+        kept[~kept] = ~is_blend(main @ main.T, rest @ main.T, (rest**2).sum(axis=1))
+    return kept
 
 
 def unmixed(points: Floats, weights: Floats) -> Floats:
@@ -37,38 +50,9 @@ def unmixed(points: Floats, weights: Floats) -> Floats:
 def is_blend(among: Floats, pulls: Floats, lengths: Floats) -> Bools:
     """Whether a blend of the sources is far nearer to each point than any one source is.
 
-    The arguments are inner products: of sources, of points with sources, and of each point with
-    itself. A hybrid lies between its sources; a foreigner has also drifted its own way.
+    The arguments are those of `nearest_blends`. A hybrid lies between its sources; a foreigner has
+    also drifted its own way.
     """
-    blends = _nearest_blends(np.ascontiguousarray(among), np.ascontiguousarray(pulls))
-    to_blend = lengths + ((blends @ among - 2 * pulls) * blends).sum(axis=1)
+    to_blend = nearest_blends(among, pulls, lengths)[1]
     to_source = lengths + (among.diagonal() - 2 * pulls).min(axis=1)
     return np.asarray(to_blend < _UNEXPLAINED * (to_source - np.minimum(to_blend, 0)))
-
-
-@compiled
-def _nearest_blends(among: Floats, pulls: Floats) -> Floats:
-    """Minimise q'Aq / 2 - q'p on the simplex, by moving weight between two sources at a time."""
-    count = len(among)
-    blends, slopes = np.zeros(pulls.shape), np.empty(count)
-    for sample in range(len(pulls)):
-        blend = blends[sample]
-        blend[0] = 1.0
-        for source in range(count):
-            slopes[source] = among[0, source] - pulls[sample, source]
-        for _ in range(_STEPS_PER_SOURCE * count):
-            taker, giver, amount, best = slopes.argmin(), 0, 0.0, 0.0
-            for source in range(count):
-                drop = slopes[source] - slopes[taker]
-                curve = among[taker, taker] + among[source, source] - 2 * among[taker, source]
-                if blend[source] > 0 and drop**2 > best * max(curve, 1e-12):
-                    best = drop**2 / max(curve, 1e-12)
-                    giver, amount = source, drop / max(curve, 1e-12)
-            if amount < _SETTLED:
-                break
-            amount = min(amount, blend[giver])
-            blend[giver] -= amount
-            blend[taker] += amount
-            for source in range(count):
-                slopes[source] += amount * (among[taker, source] - among[giver, source])
-    return blends
