@@ -33,6 +33,7 @@ class Atlas:
     strengths : their eigenvalues
     lengths : (individuals,), self-similarity less heterozygosity: the squared length of the
         allele frequencies that each was drawn from
+    length_noise : the standard deviation of a length, from having only so many markers
     strays : (individuals,), those that are far even from their own group
     """
 
@@ -63,6 +64,9 @@ class Atlas:
         signal = np.maximum(values - max(similarity.noise_edge, values[-1]), 1e-9)
         self.groups = find_groups(similarity, vectors * np.sqrt(signal), progress)
         self.lengths: Floats = kernel.diagonal() - heterozygosity
+        of, offsets = self.groups.of, self.lengths - 2 * self.groups.to_own
+        usual = np.array([np.median(offsets[of == group]) for group in range(of.max() + 1)])
+        self.length_noise = robust_sd((offsets - usual[of]) * np.sqrt(similarity.precision))
         reaches = kernel.diagonal() - 2 * self.groups.to_own
         self._bounds, self._spreads = self._usual_reaches(reaches)
         self.strays = self.are_strays(self.groups.of, reaches, similarity.precision)

@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.ancestry.atlas import Atlas
 from algorithms.ancestry.centres import seed_centres
-from algorithms.ancestry.fractions import is_blend
+from algorithms.ancestry.hybrids import are_foreign
 from algorithms.ancestry.misfits import find_misfits
 from algorithms.ancestry.mixture import fit_mixture
 from algorithms.ancestry.newcomers import Newcomers
@@ -46,10 +46,9 @@ def fit_classes(
     n, groups = len(weights), atlas.groups
     outside, proposed = find_outside(atlas, weights, newcomers)
     of, to_own, unlabelled = groups.of, groups.to_own, ~weights.any(axis=1)
-    precision, lengths = atlas.similarity.precision, atlas.lengths
+    precision = atlas.similarity.precision
     if newcomers:
         precision = np.append(precision, newcomers.precision)
-        lengths = np.append(lengths, newcomers.lengths)
         of, to_own = np.append(of, newcomers.group), np.append(to_own, newcomers.to_own)
         unlabelled = np.append(unlabelled, np.ones(len(of) - n, bool))
     apart = outside | group_roles(groups, weights).mixed[of]
@@ -57,10 +56,10 @@ def fit_classes(
     seeds, class_of = seed_centres(groups, weights)
     mixture = fit_mixture(atlas, seeds, inside, progress, newcomers, passes)
     profiles = mixture.profiles
-    # A sample that is on its own and fits no class is outside, unless it is a blend of them.
+    # A sample that is on its own and fits no class is outside, unless it may be a blend of them.
     alone = outside & (proposed == UNKNOWN)
     alone |= find_misfits(mixture, seeds, precision) & unlabelled & ~apart
-    outside[alone] = ~is_blend(profiles.among_centres, profiles.values[alone], lengths[alone])
+    outside[alone] = are_foreign(atlas, newcomers, profiles, seeds, alone)
     apart |= alone
 
     firsts = np.flatnonzero(np.diff(class_of, prepend=-1))

@@ -5,8 +5,9 @@ from functools import partial
 import numpy as np
 
 from algorithms.ancestry.atlas import Atlas
+from algorithms.ancestry.blends import nearest_blends
 from algorithms.ancestry.similarity import STAGE, summed
-from algorithms.arrays import Floats, Ints
+from algorithms.arrays import Bools, Floats, Ints
 from algorithms.projection.placement import Times, without_echo
 from algorithms.work import Progress, silent
 
@@ -23,7 +24,7 @@ def landmarks(n_new: int) -> Ints:
 
 
 class Newcomers:
-    """Only `displaced` depends on which other samples came along.
+    """Only `displaced` and `novel` depend on which other samples came along.
 
     Parameters
     ----------
@@ -39,6 +40,7 @@ class Newcomers:
     times : multiplies their rows of the similarity matrix, (new, individuals), by columns
     group : (new,), the nearest natural group
     displaced : (new,), the squared distance from that group, as far as it is beyond doubt
+    novel : (new,), those that share with others what no blend of the natural groups has
     axes, lengths, precision, strays, to_own : as for the fitted samples
     """
 
@@ -94,20 +96,26 @@ class Newcomers:
         lengths = np.maximum(groups.distances[group], similarity.noise)
         self.displaced: Floats = (clear * shifts / lengths).max(axis=1)
         # or in a direction that the fitted samples lack, which only its likeness to others shows.
+        self.novel: Bools = np.zeros(len(group), bool)
         if among.size:
             among = among - offsets[:, None] - offsets[landmarks(len(among))] - atlas.means.mean()
             among_groups = averager.T @ similarity.times(averager)
             np.fill_diagonal(among_groups, groups.to_own @ averager)
-            shared = self._shared_offsets(among, to_groups, among_groups, similarity.noise)
-            self.displaced = np.maximum(self.displaced, shared)
+            shared = partial(self._shared_offsets, among, to_groups, among_groups, similarity.noise)
+            from_group = shared(np.eye(len(among_groups))[group])
+            self.displaced = np.maximum(self.displaced, from_group)
+            # Hybrids share an offset from their group too, but none from their blend of groups.
+            self.novel = from_group > 0
+            if self.novel.any():
+                self.novel &= shared(nearest_blends(among_groups, to_groups)[0]) > 0
 
     def _shared_offsets(
-        self, among: Floats, to_groups: Floats, among_groups: Floats, noise: float
+        self, among: Floats, to_groups: Floats, among_groups: Floats, noise: float, blends: Floats
     ) -> Floats:
-        """The product of a sample's offset from its group with those of its closest company."""
-        chosen, group = landmarks(len(among)), self.group
-        products = among - to_groups[:, group[chosen]] - to_groups[chosen][:, group].T
-        products += among_groups[np.ix_(group, group[chosen])]
+        """The product of a sample's offset from its blend of groups with its closest company's."""
+        chosen = landmarks(len(among))
+        products = among - (to_groups - blends @ among_groups) @ blends[chosen].T
+        products -= blends @ to_groups[chosen].T
         products -= (
             _ALIKE_NOISES * noise / np.sqrt(np.outer(self.precision, self.precision[chosen]))
         )

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.ancestry.atlas import Atlas
-from algorithms.ancestry.outside import find_outside
+from algorithms.ancestry.hybrids import outside_without_mixture
 from algorithms.arrays import UNKNOWN, Floats
 from algorithms.membership import known_classes
 from algorithms.projection.group_count import EIGENVALUES_USED
@@ -140,7 +140,7 @@ def _calls_on_axes(
     if recipe.classifier_name != K_MEANS:
         atlas = fit.spaces.atlas(progress)
         pooled = atlas.pooled(weights[:, known_classes(weights)])
-        outside = find_outside(atlas, pooled, fit.newcomers(progress))[0]
+        outside = outside_without_mixture(atlas, pooled, fit.newcomers(progress), progress)
         flags[np.append(outside[atlas.individual], outside[len(pooled) :])] = Flag.OUTSIDE
     flags[fit.little_data(progress)] = Flag.LITTLE_DATA
     best, runner_up = fit.for_everyone(ranked, UNKNOWN).T
