@@ -9,7 +9,7 @@ from app.study.expression import methods as of_expression
 from app.study.genotypes import methods as of_genotypes
 from tests.benchmarks.data import known_sheet, query_bed, simulated_bed, simulated_expression
 from tests.benchmarks.harness import duration, shape
-from tests.benchmarks.sessions import EXPRESSION_FEATURES, GENOTYPE_FEATURES, TRIALS
+from tests.benchmarks.scripts import EXPRESSION_FEATURES, GENOTYPE_FEATURES, TRIALS
 
 GENOTYPE_SIZES = [(200, 20_000), (2000, 60_000)]
 EXPRESSION_SIZES = [(60, 2000), (240, 20_000)]

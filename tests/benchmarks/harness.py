@@ -112,9 +112,9 @@ class Run:
         call = json.dumps([function, asdict(self), arguments], default=str)
         return self.process([sys.executable, "-m", f"{__package__}.child", call], **options)
 
-    def window(self, session, *arguments, **options):
-        """Launch the window, and work it with a function of sessions.py."""
-        return self.child("probe.drive", time.time(), session, *arguments, **options)
+    def window(self, script, *arguments, **options):
+        """Launch the window, and work it with a function of scripts.py."""
+        return self.child("probe.drive", time.time(), script, *arguments, **options)
 
     def _write(self, **entry):
         with self.journal.open("a") as file:

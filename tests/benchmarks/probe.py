@@ -118,16 +118,16 @@ class Probe(logging.Handler):
         return seconds
 
 
-def drive(run, launched, session, *arguments):
-    """Launch as a user does, but with a session in the place of the main event loop."""
+def drive(run, launched, script, *arguments):
+    """Launch as a user does, but with a script in the place of the main event loop."""
 
     def instead(*_):
         (window,) = (w for w in QApplication.topLevelWidgets() if isinstance(w, QMainWindow))
         probe = Probe(run, window, launched)
         if run.part != "first-run":
             run.figure("launch", ours=probe.launch)
-        with run.case(f"The window, {session}"):
-            getattr(import_module(f"{__package__}.sessions"), session)(probe, *arguments)
+        with run.case(f"The window, {script}"):
+            getattr(import_module(f"{__package__}.scripts"), script)(probe, *arguments)
         return 0
 
     QApplication.exec = instead

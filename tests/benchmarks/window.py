@@ -1,11 +1,11 @@
-"""The parts that are about the window. What happens inside it is in sessions.py."""
+"""The parts that are about the window. What happens inside it is in scripts.py."""
 
 import shutil
 
 from tests.benchmarks import frames
 from tests.benchmarks.data import bed_for, known_sheet, simulated_expression
 from tests.benchmarks.harness import duration, shape
-from tests.benchmarks.sessions import BIOBANK, FIRST_RUN, RESPONSES
+from tests.benchmarks.scripts import BIOBANK, FIRST_RUN, RESPONSES
 
 CASES = [(500, 100_000, 0.01), (2504, 200_000, 0.01), (10_000, 100_000, 0)]
 LARGE_TABLE, BIOBANK_SIZE, FIRST_SIZE = (1000, 60_000), (100_000, 50_000), (500, 100_000, 0.01)

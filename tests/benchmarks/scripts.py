@@ -1,4 +1,4 @@
-"""What is done in the window. Each session has a process of its own, and a `Probe`.
+"""What is done in the window. Each script has a process of its own, and a `Probe`.
 
 Nothing here loads numba or SciPy before the window does.
 """
